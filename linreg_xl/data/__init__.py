@@ -1,0 +1,1 @@
+"""Cells, files and DataFrames in, a Dataset out."""

@@ -1,0 +1,49 @@
+"""What Excel and Calc need in the same way: the log, a call that never raises, and set-up results."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+import platformdirs
+
+from linreg_xl.data.cells import VALUE, Cell, Rows
+from linreg_xl.functions import Result, evaluate
+
+
+class SetupError(Exception):
+    """Installing or removing failed. The message says what to do."""
+
+
+@dataclass(frozen=True)
+class Check:
+    """One thing that the doctor looked at. A failed one says what to do."""
+
+    passed: bool
+    message: str
+
+
+def log_path() -> Path:
+    return platformdirs.user_log_path("linreg_xl", appauthor=False) / "linreg_xl.log"
+
+
+def log_failure(doing: str) -> str:
+    """Log the exception being handled, and return a sentence that sends the user to the log."""
+    logger = logging.getLogger("linreg_xl")
+    if not logger.handlers:
+        log_path().parent.mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(log_path(), maxBytes=1_000_000, backupCount=1, encoding="utf-8")
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        logger.addHandler(handler)
+    logger.exception("%s failed", doing)
+    return f"{doing} failed unexpectedly. The details are in {log_path()}."
+
+
+def answer_cell(name: str, arguments: Sequence[Cell | Rows]) -> Result:
+    """`evaluate` for a cell: a fault of ours goes to the log, and the cell gets #VALUE!."""
+    try:
+        return evaluate(name, *arguments)
+    except Exception:
+        log_failure(name)
+        return VALUE

@@ -1,0 +1,13 @@
+"""The one look of the report and the template. Blue against orange survives colour blindness and grey."""
+
+FONT = "Calibri"
+INK = "#1F2933"
+MUTED = "#616E7C"
+RULE = "#CBD2D9"
+PANEL = "#F3F5F7"
+NAVY = "#17375E"
+BLUE = "#2F6DB5"
+PALE_BLUE = "#A9C6E8"
+ORANGE = "#C75300"
+PALE_ORANGE = "#FDEBDC"
+INPUT = "#FFF9E5"
