@@ -1,0 +1,243 @@
+"""Drives a real LibreOffice that has a profile of its own. Needs no pytest.
+
+    with Office(folder) as office, office.open(path) as book:    # or office.new()
+        book.set("Data!A2", [[1, 2], [2, None], [3, "text"]])
+        book.enter("Data!D1", "=SLOPE(B2:B4,A2:A4)")
+        book.enter_array("Data!D2:E2", "=LINEST(B2:B4,A2:A4)")
+        book.recalculate()
+        book.get("Data!D1"), book.get("a_defined_name"), book.used("Data"), book.charts("Data")
+        book.save(folder / "copy.pdf")
+
+For anything else, `book.document` and `book.range(...)` are the UNO objects.
+"""
+
+import os
+import secrets
+import shutil
+import subprocess
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from linreg_xl.data.cells import CellError
+from tests.calc.remote import Bridge, OfficeError
+
+FILTERS = {
+    ".xlsx": "Calc MS Excel 2007 XML",
+    ".xlsm": "Calc MS Excel 2007 VBA XML",
+    ".xls": "MS Excel 97",
+    ".ods": "calc8",
+    ".pdf": "calc_pdf_Export",
+}
+VALUES_TEXT_AND_FORMULAS = 1 | 2 | 4 | 16
+
+
+def find_soffice():
+    found = shutil.which("soffice")
+    return Path(found).resolve() if found else None
+
+
+class Office:
+    """`display` names an X display to show windows on; without it the office is headless."""
+
+    def __init__(self, profile, *, display=None, environment=None, folder=None):
+        self.profile = Path(profile)
+        self._options = ["--nologo"] if display else ["--headless"]
+        self._environment = {**os.environ, "LC_ALL": "en_US.UTF-8", **(environment or {})}
+        if display:
+            self._environment["DISPLAY"] = display
+        self._folder = folder
+        self.start()
+
+    def start(self):
+        soffice, pipe = find_soffice(), f"linreg_xl_{secrets.token_hex(8)}"
+        command = [
+            soffice,
+            f"-env:UserInstallation={self.profile.as_uri()}",
+            f"--accept=pipe,name={pipe};urp;",
+        ]
+        self.process = psutil.Popen(
+            [*command, "--norestore", "--nodefault", *self._options],
+            env=self._environment,
+            cwd=self._folder,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        # LibreOffice's own builds bring a Python; a Linux distribution's use the system's.
+        self._bridge = Bridge(shutil.which("python", path=soffice.parent) or "/usr/bin/python3")
+        self.uno, self.context = self._bridge.ask("start", pipe)
+        self.desktop = self.service("com.sun.star.frame.Desktop")
+
+    def stop(self):
+        family = [self.process, *self.process.children(recursive=True)] if self.process.poll() is None else []
+        with suppress(OfficeError):
+            self.desktop.terminate()
+        self._bridge.close()
+        try:
+            self.process.wait(20)
+        except psutil.TimeoutExpired:
+            for process in family:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def service(self, name):
+        return self.context.ServiceManager.createInstanceWithContext(name, self.context)
+
+    def struct(self, name, *fields):
+        return self.uno.createUnoStruct(name, *fields)
+
+    def properties(self, **values):
+        return tuple(
+            self.struct("com.sun.star.beans.PropertyValue", *(k, 0, v, 0)) for k, v in values.items()
+        )
+
+    def new(self):
+        return Book(self, self.desktop.loadComponentFromURL("private:factory/scalc", "_blank", 0, ()))
+
+    def open(self, path):
+        """Cells keep the file's cached values until `recalculate`."""
+        url = Path(path).resolve().as_uri()
+        return Book(self, self.desktop.loadComponentFromURL(url, "_blank", 0, ()))
+
+    def add_extension(self, path):
+        manager = self.context.getValueByName("/singletons/com.sun.star.deployment.ExtensionManager")
+        manager.addExtension(Path(path).as_uri(), (), "user", manager.createAbortChannel(), None)
+        self.stop()
+        self.start()
+
+
+@dataclass(frozen=True)
+class Series:
+    """What a chart draws, by role ("values-x", "values-y"). A point that is not drawn is NaN."""
+
+    name: str
+    values: dict[str, tuple[float, ...]]
+    ranges: dict[str, str]
+
+
+class Book:
+    """A place is "A1:B2" on the first sheet, "Sheet name!A1:B2" (no quotes), or a defined name."""
+
+    def __init__(self, office, document):
+        self.office, self.document = office, document
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.close()
+
+    def close(self):
+        self.document.close(True)
+
+    @property
+    def sheet_names(self):
+        return list(self.document.Sheets.ElementNames)
+
+    def sheet(self, name=""):
+        return self.document.Sheets.getByName(name) if name else self.document.Sheets.getByIndex(0)
+
+    def range(self, place):
+        if self.document.NamedRanges.hasByName(place):
+            return self.document.NamedRanges.getByName(place).ReferredCells
+        sheet, _, address = place.rpartition("!")
+        return self.sheet(sheet).getCellRangeByName(address)
+
+    def set(self, place, rows):
+        """Write one value or rows of them from the place's first cell. None is a blank; text stays text."""
+        rows = rows if isinstance(rows, list | tuple) else [[rows]]
+        corner = self.range(place)
+        left, top = corner.RangeAddress.StartColumn, corner.RangeAddress.StartRow
+        block = corner.Spreadsheet.getCellRangeByPosition(
+            left, top, left + len(rows[0]) - 1, top + len(rows) - 1
+        )
+        block.setDataArray(tuple(tuple(map(_plain, row)) for row in rows))
+        for down, row in enumerate(rows):
+            for across, value in enumerate(row):
+                if isinstance(value, bool | CellError):
+                    block.getCellByPosition(across, down).FormulaLocal = f"={value}".upper()
+
+    def clear(self, place):
+        self.range(place).clearContents(VALUES_TEXT_AND_FORMULAS)
+
+    def enter(self, place, formula):
+        """Type a formula into a cell: commas between arguments, `Sheet.A1` for another sheet."""
+        self.range(place).getCellByPosition(0, 0).FormulaLocal = formula
+
+    def enter_array(self, place, formula):
+        """The same, over a range, with Ctrl+Shift+Enter."""
+        cells = self.range(place)
+        parser = self.document.createInstance("com.sun.star.sheet.FormulaParser")
+        cells.setArrayTokens(parser.parseFormula(formula, cells.getCellByPosition(0, 0).CellAddress))
+
+    def recalculate(self):
+        self.document.calculateAll()
+
+    def get(self, place):
+        """One cell's value, or a range's rows. A blank is "", TRUE is 1.0 and an error is a CellError."""
+        rows = _rows(self.range(place))
+        return rows[0][0] if len(rows) == len(rows[0]) == 1 else rows
+
+    def text(self, place):
+        """A cell as it is displayed."""
+        return self.range(place).getCellByPosition(0, 0).String
+
+    def used(self, sheet=""):
+        """A sheet's rows, from A1 to its used corner."""
+        cursor = self.sheet(sheet).createCursor()
+        cursor.gotoEndOfUsedArea(False)
+        corner = cursor.RangeAddress
+        return _rows(self.sheet(sheet).getCellRangeByPosition(0, 0, corner.EndColumn, corner.EndRow))
+
+    def charts(self, sheet=""):
+        """For each of the sheet's charts, its list of Series."""
+        return [_all_series(chart.EmbeddedObject) for chart in self.sheet(sheet).Charts]
+
+    def save(self, path):
+        """Write a copy, in the format that the suffix names."""
+        path = Path(path).resolve()
+        self.document.storeToURL(path.as_uri(), self.office.properties(FilterName=FILTERS[path.suffix]))
+        return path
+
+
+def _plain(value):
+    if value is None or isinstance(value, CellError):
+        return ""
+    return str(value) if isinstance(value, str) else float(value)
+
+
+def _rows(cells):
+    return [
+        [
+            CellError(cells.getCellByPosition(across, down).String) if value is None else value
+            for across, value in enumerate(row)
+        ]
+        for down, row in enumerate(cells.getDataArray())
+    ]
+
+
+def _all_series(chart):
+    return [
+        _series(series.DataSequences)
+        for system in chart.FirstDiagram.CoordinateSystems
+        for kind in system.ChartTypes
+        for series in kind.DataSeries
+    ]
+
+
+def _series(sequences):
+    labels = [sequence.Label for sequence in sequences if sequence.Label]
+    data = [sequence.Values for sequence in sequences]
+    return Series(
+        name=" ".join(labels[-1].TextualData) if labels else "",
+        values={values.Role: values.NumericalData for values in data},
+        ranges={values.Role: values.SourceRangeRepresentation for values in data},
+    )

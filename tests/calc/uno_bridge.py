@@ -1,0 +1,52 @@
+"""Runs in the Python that can import `uno`, and lends its objects to `remote.py` over pipes."""
+
+import pickle
+import sys
+import time
+
+import uno
+from com.sun.star.connection import NoConnectException
+
+PLAIN = (type(None), bool, int, float, str, bytes, tuple, list)
+lent = []
+
+
+class Sender(pickle.Pickler):
+    def persistent_id(self, value):
+        if isinstance(value, PLAIN):
+            return None
+        lent.append(value)
+        return len(lent) - 1
+
+
+class Receiver(pickle.Unpickler):
+    def persistent_load(self, number):
+        return lent[number]
+
+
+def connect(pipe):
+    local = uno.getComponentContext()
+    resolver = local.ServiceManager.createInstance("com.sun.star.bridge.UnoUrlResolver")
+    while True:
+        try:
+            return resolver.resolve(f"uno:pipe,name={pipe};urp;StarOffice.ComponentContext")
+        except NoConnectException:
+            time.sleep(0.1)
+
+
+ACTIONS = {
+    "start": lambda pipe: (uno, connect(pipe)),
+    "get": getattr,
+    "set": setattr,
+    "call": lambda function, *arguments: function(*arguments),
+}
+
+if __name__ == "__main__":
+    while sys.stdin.buffer.peek(1):
+        action, *operands = Receiver(sys.stdin.buffer).load()
+        try:
+            reply = True, ACTIONS[action](*operands)
+        except Exception as error:
+            reply = False, f"{type(error).__name__}: {error}"
+        Sender(sys.stdout.buffer, protocol=4).dump(reply)
+        sys.stdout.buffer.flush()
