@@ -1,0 +1,86 @@
+"""The Residuals sheet: the distances to the mean beside those to the line, and what the line leaves."""
+
+from linreg_xl.workbooks import palette
+from tools.template_sheets import charts
+from tools.template_sheets.page import AMOUNT, HEADING, KEY, LEFT, PROSE, SHARE, Page
+from tools.template_sheets.sample import LINE
+from tools.template_sheets.steps import Plotted
+
+WIDTHS = (16, 250, 140, 24, 250, 140, 24, 250, 140)
+_CHART = (390, 350)
+
+
+def write(page: Page, plotted: Plotted) -> None:
+    page.title(
+        "How much closer is the line than the mean?",
+        "R² compares two sets of distances. The more the line shortens them, the nearer R² is to 1.",
+    )
+    page.repeat_alert("B3:I3")
+    page.heights({4: 28, 5: _CHART[1] + 8, 6: 30, 7: 8, 8: 66})
+    x, y, ends = plotted.x, plotted.y, plotted.x_ends
+    mean = page.column("mean", "IF(n_fitted=0,NA(),mean_y)", [LINE.mean_y] * 2)
+    zero = page.column("zero", "IF(n_fitted=0,NA(),0)", [0, 0])
+    fitted_ends = plotted.line_ends
+    axes = (charts.axis("x"), charts.axis("y"))
+    charts.draw(
+        page,
+        "B5",
+        _CHART,
+        [
+            charts.points(x, y, "Data") | charts.drops(plotted.to_mean, palette.BLUE),
+            charts.line(ends, mean, "Mean of y", palette.NAVY),
+            charts.unseen(ends, fitted_ends),  # So that both charts have the same scale.
+        ],
+        axes,
+        "The data, with a vertical stroke from each point to the mean of y.",
+    )
+    charts.draw(
+        page,
+        "E5",
+        _CHART,
+        [
+            charts.points(x, y, "Data") | charts.drops(plotted.residual, palette.BLUE),
+            charts.line(ends, fitted_ends, "Line", palette.ORANGE),
+        ],
+        axes,
+        "The data, with a vertical stroke from each point to the least-squares line.",
+    )
+    charts.draw(
+        page,
+        "H5",
+        _CHART,
+        [
+            charts.points(plotted.fitted, plotted.residual, "Residuals"),
+            charts.line(fitted_ends, zero, "Line", palette.ORANGE),
+        ],
+        (charts.axis("Fitted value (the line at x)"), charts.axis("Residual (y − line)")),
+        "A scatter chart of the residuals against the fitted values.",
+    )
+    _captions(page)
+    page.sheet.print_area("A1:I8")
+
+
+def _captions(page: Page) -> None:
+    for cell, heading in {
+        "B4": "1. Distances to the mean",
+        "E4": "2. Distances to the line",
+        "H4": "3. What the line leaves",
+    }.items():
+        page.put(cell, heading, HEADING)
+    large = {"font_size": 13}
+    for cell, label in {"B6": "SS(mean)", "E6": "SS(fit)", "H6": "R² = 1 − SS(fit) / SS(mean)"}.items():
+        page.put(cell, label, KEY | LEFT | large)
+    page.formula("C6", "ss_mean", LINE.ss_mean, KEY | AMOUNT | large)
+    page.formula("F6", "ss_fit", LINE.ss_fit, KEY | AMOUNT | large)
+    page.formula("I6", "r_squared", LINE.r_squared, KEY | SHARE | large)
+    page.fit_magnitude("C6")
+    page.fit_magnitude("F6")
+    for cells, text in {
+        "B8:C8": "Ignore x, and the best guess at y is its mean. Square each distance and add them up: "
+        "that is all the variation in y.",
+        "E8:F8": "These distances are the residuals. No other straight line gives a smaller sum of squares, "
+        "hence the name least squares.",
+        "H8:I8": "The residuals should look like a shapeless band. A curve, a funnel or one far point means "
+        "that a line, and its p-value, may mislead.",
+    }.items():
+        page.put(cells, text, PROSE | {"font_size": 12})
