@@ -30,7 +30,9 @@ class ErrorInCell(RegressionError):
     """An input cell holds an error value, which a formula passes on."""
 
     def __init__(self, error: CellError, place: str) -> None:
-        super().__init__(f"{place} holds {error}. Mend it, or wrap the range in IFERROR(range, \"\") to skip it.")
+        super().__init__(
+            f'{place} holds {error}. Mend it, or wrap the range in IFERROR(range, "") to skip it.'
+        )
         self.error = error
 
 

@@ -1,0 +1,46 @@
+"""Tails and quantiles. scipy loads on first use, so that a slope does not wait for it."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linreg_xl.core.errors import OutOfRange
+from linreg_xl.core.problem import Floats
+
+
+@cache
+def _special() -> Any:
+    import scipy.special
+
+    return scipy.special
+
+
+def f_tail(f: ArrayLike, df_model: int, df_residual: int) -> Floats:
+    """The chance of an F at least this large. 1 − cdf would give 0 below 1e-16."""
+    return np.asarray(_special().fdtrc(df_model, df_residual, f))
+
+
+def f_quantile(share_below: float, df_model: int, df_residual: int) -> float:
+    return float(_special().fdtri(df_model, df_residual, share_below))
+
+
+def t_two_sided(t: ArrayLike, df: int) -> Floats:
+    return np.asarray(2 * _special().stdtr(df, -np.abs(t)))
+
+
+def t_critical(confidence: float, df: int) -> float:
+    """Half the width of an interval, in standard errors."""
+    if not 0 < confidence < 1:
+        raise OutOfRange("confidence must be between 0 and 1, such as 0.95.")
+    return -float(_special().stdtrit(df, (1 - confidence) / 2))
+
+
+def normal_tail(z: float) -> float:
+    return float(_special().ndtr(-z))
+
+
+def normal_scores(n: int) -> Floats:
+    """Where n sorted normal values are expected (Blom's positions)."""
+    return np.asarray(_special().ndtri((np.arange(1, n + 1) - 0.375) / (n + 0.25)))

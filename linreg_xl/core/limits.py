@@ -1,0 +1,37 @@
+"""The stated limits. Each is checked before the work that it guards."""
+
+from dataclasses import dataclass
+
+from linreg_xl.core.errors import OutOfRange
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    unit: str
+
+    def check(self, count: int, subject: str) -> None:
+        if count > self.most:
+            raise OutOfRange(f"{subject} has {count:,} {self.unit}. The limit is {self.most:,}.")
+
+
+ROWS = Limit(1_048_576, "rows")
+TERMS = Limit(256, "terms")
+CELLS = Limit(30_000_000, "cells")
+SHUFFLED_VALUES = Limit(2_000_000_000, "values to shuffle (runs × rows)")
+MAX_DEGREE = 12
+MAX_RUNS = 1_000_000
+MAX_SEED = 2**53
+MAX_BINS = 1_000
+
+
+def check_size(rows: int, terms: int) -> None:
+    ROWS.check(rows, "The data")
+    TERMS.check(terms, "The model")
+    CELLS.check(rows * (terms + 1), "The fit")
+
+
+def whole_number(value: float, name: str, least: int, most: int) -> int:
+    if not (least <= value <= most and value == int(value)):
+        raise OutOfRange(f"{name} must be a whole number from {least} to {most:,}.")
+    return int(value)

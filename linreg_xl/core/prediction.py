@@ -1,0 +1,71 @@
+"""From x to y with an interval, and from y back to x."""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+from numpy.polynomial import Chebyshev
+
+from linreg_xl.core.distributions import t_critical
+from linreg_xl.core.errors import OutOfRange, Undefined
+from linreg_xl.core.problem import Floats, Mask, Problem
+from linreg_xl.core.rows import RowView
+
+IntervalKind: TypeAlias = Literal["prediction", "mean"]
+
+# In widths of the data: how far beyond it a reading is looked for.
+_FURTHEST = 1e12
+_BISECTIONS = 110
+# A dip this small, against the curve's whole rise, is rounding.
+_FLAT = 1e-12
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def margins(view: RowView, x: Floats, confidence: float, weights: Floats | float) -> Floats:
+    """Half the interval for a new y of each weight at `x`. An infinite weight gives that of the mean."""
+    spread = view.fit.standard_error * np.sqrt(view.unit_variance(x) + 1 / weights)
+    return np.asarray(t_critical(confidence, view.fit.df_residual) * spread)
+
+
+def is_extrapolation(problem: Problem, x: Floats) -> Mask:
+    """Whether any predictor lies outside its range in the fitted rows."""
+    return np.asarray(((x < problem.x.min(axis=0)) | (x > problem.x.max(axis=0))).any(axis=1))
+
+
+@np.errstate(over="ignore", invalid="ignore", divide="ignore")
+def invert(view: RowView, readings: Floats, confidence: float, weights: Floats | float) -> Floats:
+    """x of the one predictor, with delta-method limits, for each reading; infinite if it is never reached."""
+    problem = view.fit.problem
+    if not view.fit.exact_explained:
+        raise Undefined("The fitted line is flat, so y does not tell x.")
+    low, high = float(problem.x.min()), float(problem.x.max())
+    middle, half = low / 2 + high / 2, (high / 2 - low / 2) or abs(low)
+    curve = Chebyshev.interpolate(lambda t: view.predict((middle + half * t)[:, None]), view.fit.df_model)
+    if not np.isfinite(curve.coef).all():
+        raise OutOfRange("The fitted values are too large for a cell.")
+    direction = 1.0 if curve(1.0) > curve(-1.0) else -1.0
+    rising, targets = curve * direction, readings * direction
+    start, end = _rising_stretch(rising)
+
+    below, above = np.full(len(readings), start), np.full(len(readings), end)
+    for _ in range(_BISECTIONS):
+        guess = (below + above) / 2
+        is_short = rising(guess) < targets
+        below, above = np.where(is_short, guess, below), np.where(is_short, above, guess)
+    x = middle + half * above
+    margin = margins(view, x[:, None], confidence, weights) * half / np.abs(rising.deriv()(above))
+    result = np.column_stack([x, x - margin, x + margin])
+    result[(targets < rising(start)) | (targets > rising(end))] = np.inf
+    return result
+
+
+def _rising_stretch(curve: Chebyshev) -> tuple[float, float]:
+    """The widest stretch around the data, −1 to 1, over which the curve never falls."""
+    turns = np.clip(curve.deriv().roots().real, -_FURTHEST, _FURTHEST)
+    stops = np.unique([-_FURTHEST, -1.0, 1.0, _FURTHEST, *turns])
+    falls = np.diff(curve(stops)) < -_FLAT * (curve(1.0) - curve(-1.0))
+    starts, ends = stops[:-1][falls], stops[1:][falls]
+    if ((ends > -1) & (starts < 1)).any():
+        raise OutOfRange("The curve turns within the data, so one y belongs to more than one x.")
+    return float(max(ends[ends <= -1], default=-_FURTHEST)), float(
+        min(starts[starts >= 1], default=_FURTHEST)
+    )

@@ -1,0 +1,167 @@
+"""The p-value as a count: how many data sets with no relation reach the data's own F."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linreg_xl.core import limits
+from linreg_xl.core.basis import ROUNDOFF
+from linreg_xl.core.distributions import f_quantile, f_tail
+from linreg_xl.core.errors import OutOfRange, Undefined
+from linreg_xl.core.fit import Fit
+from linreg_xl.core.problem import CHUNK_ROWS, Floats
+from linreg_xl.core.rows import RowView
+
+Method: TypeAlias = Literal["normal", "shuffle"]
+
+BATCH_VALUES = 250_000
+# Past either, "normal" draws each set's two sums of squares, which have the same distribution.
+MAX_DRAWN_VALUES = 20_000_000
+_MAX_HELD_VALUES = 8_000_000
+# Shuffles that explain the same, to within this many times the inputs' rounding, are ties.
+_TIE_ALLOWANCE = 16
+_LONGEST_ENUMERATION = 10
+_ROUND_WIDTHS = (1.0, 2.0, 2.5, 4.0, 5.0, 7.5, 10.0)
+
+
+class Histogram(NamedTuple):
+    """The last bin also holds everything above its end."""
+
+    edges: Floats
+    counts: NDArray[np.intp]
+    at_least_f: NDArray[np.intp]
+    expected: Floats
+
+
+@dataclass(frozen=True)
+class Simulation:
+    fit: Fit
+    f_values: Floats
+    is_enumerated: bool
+
+    @property
+    def runs(self) -> int:
+        return len(self.f_values)
+
+    @property
+    def own_f(self) -> float:
+        return _own_f(self.fit)
+
+    @property
+    def hits(self) -> int:
+        return int(np.count_nonzero(self.f_values >= self.own_f))
+
+    @property
+    def p_value(self) -> float:
+        # The data counts as one more set, so p is never 0. An enumeration holds it already.
+        return self.hits / self.runs if self.is_enumerated else (1 + self.hits) / (1 + self.runs)
+
+    @property
+    def margin(self) -> float:
+        """The 95% margin of error of the simulated p."""
+        return 0.0 if self.is_enumerated else 1.96 * math.sqrt(self.p_value * (1 - self.p_value) / self.runs)
+
+    def histogram(self, bins: float) -> Histogram:
+        bins = limits.whole_number(bins, "bins", 1, limits.MAX_BINS)
+        df = self.fit.df_model, self.fit.df_residual
+        edges = np.arange(bins + 1) * bin_width(self.own_f, *df, bins)
+        place = np.searchsorted(edges[1:-1], self.f_values, side="right")
+        tails = np.append(f_tail(edges[:-1], *df), 0.0)
+        return Histogram(
+            edges,
+            np.bincount(place, minlength=bins),
+            np.bincount(place[self.f_values >= self.own_f], minlength=bins),
+            -np.diff(tails) * self.runs,
+        )
+
+
+def bin_width(f: float, df_model: int, df_residual: int, bins: int) -> float:
+    """A round width that shows 99.5% of the F distribution, and `f` too unless it is far beyond."""
+    end = f_quantile(0.995, df_model, df_residual)
+    if f <= 3 * end:
+        end = max(end, 1.1 * f)
+    magnitude = 10.0 ** math.floor(math.log10(end / bins))
+    return next(width for width in _ROUND_WIDTHS if width * magnitude >= end / bins) * magnitude
+
+
+def _own_f(fit: Fit) -> float:
+    return math.inf if fit.is_perfect else fit.f
+
+
+def simulate(fit: Fit, runs: float, seed: float, method: Method) -> Simulation:
+    runs = limits.whole_number(runs, "runs", 1, limits.MAX_RUNS)
+    generator = np.random.default_rng(limits.whole_number(seed, "seed", 0, limits.MAX_SEED))
+    if method == "shuffle":
+        if fit.problem.weights is not None or not fit.problem.intercept:
+            raise OutOfRange('The method "shuffle" needs an intercept and no weights. Use "normal".')
+        limits.SHUFFLED_VALUES.check(runs * fit.n, "The simulation")
+    if fit.is_constant or not fit.df_residual:
+        raise Undefined("The data has no F of its own to hold the simulated ones against.")
+    if method == "normal":
+        return Simulation(fit, _normal(fit, runs, generator), is_enumerated=False)
+    is_enumerated = fit.n <= _LONGEST_ENUMERATION and math.factorial(fit.n) <= runs
+    view = RowView(fit)
+    y = view.working_y - view.working_y.mean()
+    batches = _all_orders(y) if is_enumerated else _random_orders(y, runs, generator)
+    return Simulation(fit, _shuffled(view, y, batches), is_enumerated)
+
+
+def _batch_sizes(runs: int, n: int) -> Iterator[int]:
+    size = max(BATCH_VALUES // n, 4)
+    return (min(size, runs - start) for start in range(0, runs, size))
+
+
+def _normal(fit: Fit, runs: int, generator: np.random.Generator) -> Floats:
+    if runs * fit.n > MAX_DRAWN_VALUES or fit.n * fit.p_fit > _MAX_HELD_VALUES // 2:
+        return generator.f(fit.df_model, fit.df_residual, runs)
+    orthonormal = RowView(fit).orthonormal(slice(None))
+    f_values = []
+    for size in _batch_sizes(runs, fit.n):
+        y = generator.standard_normal((size, fit.n))
+        parts = y @ orthonormal.T
+        y -= parts @ orthonormal
+        f_values.append(np.square(parts[:, fit.p_mean :]).sum(axis=1) / np.einsum("ij,ij->i", y, y))
+    return np.concatenate(f_values) * (fit.df_residual / fit.df_model)
+
+
+def _all_orders(y: Floats) -> Iterator[Floats]:
+    orders = itertools.permutations(y.tolist())
+    for size in _batch_sizes(math.factorial(len(y)), len(y)):
+        yield np.array(list(itertools.islice(orders, size)))
+
+
+def _random_orders(y: Floats, runs: int, generator: np.random.Generator) -> Iterator[Floats]:
+    for size in _batch_sizes(runs, len(y)):
+        batch = np.tile(y, (size, 1))
+        yield generator.permuted(batch, axis=1, out=batch)
+
+
+def _shuffled(view: RowView, y: Floats, batches: Iterator[Floats]) -> Floats:
+    fit = view.fit
+
+    def orthonormal(start: int) -> Floats:
+        return view.orthonormal(slice(start, start + CHUNK_ROWS))[1:].T
+
+    chunk = cache(orthonormal) if fit.n * fit.df_model <= _MAX_HELD_VALUES else orthonormal
+
+    def multiple_r(batch: Floats) -> Floats:
+        parts = sum(
+            batch[:, start : start + CHUNK_ROWS] @ chunk(start) for start in range(0, fit.n, CHUNK_ROWS)
+        )
+        return np.asarray(np.linalg.norm(parts, axis=1) / np.linalg.norm(y))
+
+    r = np.concatenate([multiple_r(batch) for batch in batches])
+    # Ties are judged on the explained part: near a perfect fit, F magnifies rounding without bound.
+    rounding = fit.solution.rounding * math.sqrt(fit.n)
+    blur = (np.abs(view.to_orthonormal) @ rounding[:-1]).sum() + rounding[-1] / np.linalg.norm(y)
+    tolerance = _TIE_ALLOWANCE * (blur + ROUNDOFF)
+    with np.errstate(divide="ignore"):
+        f_values = r**2 / np.where(r < 1 - tolerance, 1 - r**2, 0.0) * (fit.df_residual / fit.df_model)
+    f_values[np.abs(r - multiple_r(y[None])) <= tolerance] = _own_f(fit)
+    return np.asarray(f_values)

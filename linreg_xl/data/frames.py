@@ -1,0 +1,99 @@
+"""Arrays, Series and DataFrames as named columns. NaN is a blank, and no row is a header."""
+
+import sys
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from linreg_xl.core import limits
+from linreg_xl.core.errors import SizeMismatch, Unreadable
+from linreg_xl.data.columns import Column, Place, is_finite, number_column, read_column
+from linreg_xl.data.dataset import Inputs, Named
+from linreg_xl.data.ranges import raise_first_error
+from linreg_xl.data.text import DAY_ZERO
+
+
+def read_frames(y: Any, x: Any, weights: Any) -> Inputs:
+    given = {"y": y, "x": x} if weights is None else {"y": y, "x": x, "weights": weights}
+    tables = {name: _as_table(name, value) for name, value in given.items()}
+    for name, table in tables.items():
+        if len(table) != len(tables["y"]):
+            raise SizeMismatch(f"y has {len(tables['y']):,} rows and {name} has {len(table):,}.")
+        if name != "x" and table.shape[1] != 1:
+            raise Unreadable(f"{name} must be one column.")
+    indexes = [table.index for table in tables.values() if _is_pandas(table)]
+    if not all(index.equals(indexes[0]) for index in indexes):
+        raise SizeMismatch(
+            "The inputs' indexes differ, so their rows may not belong together. Align them first."
+        )
+    limits.check_size(*tables["x"].shape)
+
+    predictors = tables["x"]
+    dtypes = predictors.dtypes if _is_pandas(predictors) else [predictors.dtype]
+    matrix = None
+    if all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes):
+        matrix = np.asarray(predictors, dtype=float)
+    if matrix is not None and is_finite(matrix):
+        names = _names("x", predictors)
+        x_columns = [Named(name, Column(v, v)) for name, v in zip(names, matrix.T, strict=True)]
+    else:
+        x_columns = _columns("x", predictors)
+    inputs = Inputs(_columns("y", tables["y"])[0], x_columns, matrix=matrix)
+    return inputs if weights is None else replace(inputs, weights=_columns("weights", tables["weights"])[0])
+
+
+def _is_pandas(value: Any) -> bool:
+    # Whoever has a DataFrame has imported pandas. Nobody else should wait for it.
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(value, pandas.Series | pandas.DataFrame)
+
+
+def _as_table(name: str, value: Any) -> Any:
+    if _is_pandas(value):
+        table = value if value.ndim == 2 else value.to_frame(name if value.name is None else value.name)
+    else:
+        if isinstance(value, np.ma.MaskedArray):
+            value = np.where(np.ma.getmaskarray(value), None, value.data)  # type: ignore[call-overload]
+        table = np.asarray(value, dtype=None if isinstance(value, np.ndarray) else object)
+        table = table[:, None] if table.ndim == 1 else table
+    if table.ndim != 2 or not table.shape[1]:
+        raise Unreadable(f"{name} must be a column or a table of columns.")
+    return table
+
+
+def _names(name: str, table: Any) -> list[str]:
+    if _is_pandas(table):
+        return [str(heading) for heading in table.columns]
+    return [name] if table.shape[1] == 1 else [f"{name}{index + 1}" for index in range(table.shape[1])]
+
+
+def _columns(name: str, table: Any) -> list[Named]:
+    named = []
+    for index, heading in enumerate(_names(name, table)):
+        values = table.iloc[:, index] if _is_pandas(table) else table[:, index]
+        is_predictor = name == "x"
+        column = _column(values, _place(heading), is_predictor)
+        named.append(Named(heading, column, is_predictor and values.dtype.name == "category"))
+    return named
+
+
+def _place(heading: str) -> Place:
+    return lambda position: f"Row {position + 1:,} of {heading}"
+
+
+def _column(values: Any, place: Place, is_predictor: bool) -> Column:
+    kind = values.dtype.kind
+    if kind in "mM":
+        moments = np.asarray(values, dtype=f"{kind}8[us]")
+        span = moments - np.datetime64(DAY_ZERO) if kind == "M" else moments
+        return number_column(span / np.timedelta64(1, "D"), place, is_date=kind == "M")
+    if kind in "biuf":
+        is_plain = isinstance(values.dtype, np.dtype)
+        return number_column(
+            np.asarray(values, float) if is_plain else values.to_numpy(float, na_value=np.nan), place
+        )
+    cells = np.where(values.isna(), None, values.astype(object)) if _is_pandas(values) else values  # type: ignore[call-overload]
+    column = read_column(cells.tolist(), place, is_predictor=is_predictor)
+    raise_first_error(column, place)
+    return column

@@ -1,0 +1,151 @@
+"""What a piece of text says: a number, a date, that a value is missing, or just a word."""
+
+import re
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from enum import Enum
+from typing import NamedTuple
+
+
+class Style(Enum):
+    """A way of writing. Text that fits several is settled by the rest of its column."""
+
+    DECIMAL_POINT = "a decimal point"
+    DECIMAL_COMMA = "a decimal comma"
+    DAY_FIRST = "the day first"
+    MONTH_FIRST = "the month first"
+
+
+class Reading(NamedTuple):
+    """The value of a text in each style that it fits. Text that fits any style has the key None."""
+
+    values: dict[Style | None, float]
+    is_date: bool = False
+    usual: Style | None = None  # how it is nearly always meant, if its column does not say
+
+
+MISSING_MARKS = frozenset({"n/a", "na", "n.a.", "nan", "null", "-", "--", "–", "—", ".", "..", "...", "?"})
+DAY_ZERO = datetime(1899, 12, 30)
+_LONGEST_VALUE = 64
+
+_DIGIT = re.compile(r"[0-9]")
+_SIMPLE_NUMBER = re.compile(r"-?[0-9]+(\.([0-9]{1,2}|[0-9]{4,}))?")
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč)"
+_NUMBER = re.compile(
+    rf"(?P<sign>[-+]?)\s*(?P<before>{_CURRENCY})?\s*(?P<late_sign>[-+]?)\s*(?P<open>\(?)\s*(?:{_CURRENCY})?"
+    rf"(?P<digits>[0-9.,]*[0-9](?:[\s'’][0-9]{{3}})*(?:[.,][0-9]*)?)(?:[eE](?P<exponent>[-+]?[0-9]{{1,3}}))?"
+    rf"\s*(?P<percent>%?)\s*(?:{_CURRENCY})?\s*(?P<end>[-)]?)\s*(?:{_CURRENCY})?"
+)
+
+
+def _digits_pattern(decimal: str, group: str) -> re.Pattern[str]:
+    # Groups of two before the last are India's.
+    grouped = (
+        rf"[1-9][0-9]{{0,2}}(?:[{group}\s'’][0-9]{{3}})+|[1-9][0-9]?(?:{group}[0-9]{{2}})+{group}[0-9]{{3}}"
+    )
+    return re.compile(rf"({grouped}|[0-9]*)(?:{decimal}([0-9]*))?")
+
+
+_DIGITS = {Style.DECIMAL_POINT: _digits_pattern(r"\.", ","), Style.DECIMAL_COMMA: _digits_pattern(",", r"\.")}
+
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {
+    spelling: number
+    for number, name in enumerate(_MONTH_NAMES.split(), start=1)
+    for spelling in (name, name[:3], name[:4])
+}
+_TIME = re.compile(
+    r"(?:^|[t\s,]+)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}(?:\.[0-9]+)?))?\s*([ap]m)?"
+    r"\s*(?:z|utc|gmt|([-+])([0-9]{2}):?([0-9]{2}))?$"
+)
+_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,\s]+")
+_ORDINAL = re.compile(r"(?<=[0-9])(?:st|nd|rd|th)\b")
+_DATE_SEPARATORS = re.compile(r"[-/.,\s]+")
+_FIRST_YEAR, _LAST_YEAR = 1500, 2500
+
+
+def read_text(text: str) -> Reading | None:
+    """The number or date in stripped text, or None for a word."""
+    if len(text) > _LONGEST_VALUE or not _DIGIT.search(text):
+        return None
+    if _SIMPLE_NUMBER.fullmatch(text):
+        return Reading({Style.DECIMAL_POINT if "." in text else None: float(text)})
+    return _read_number(text.replace("−", "-").replace("–", "-")) or _read_date(text.casefold())
+
+
+def serial_number(moment: date | time | timedelta) -> float:
+    """A date or time as spreadsheets hold it: in days since the end of 1899."""
+    if isinstance(moment, time):
+        moment = datetime.combine(DAY_ZERO, moment)
+    if isinstance(moment, date):
+        clock = moment.time() if isinstance(moment, datetime) else time()
+        moment = datetime.combine(moment, clock) - DAY_ZERO
+    return moment / timedelta(days=1)
+
+
+def _reading(values: dict[Style | None, float], is_date: bool, usual: Style | None) -> Reading | None:
+    if len(values) > 1 and len(set(values.values())) == 1:
+        values = {None: values.popitem()[1]}
+    return Reading(values, is_date, usual) if values else None
+
+
+def _read_number(text: str) -> Reading | None:
+    match = _NUMBER.fullmatch(text)
+    if not match or bool(match["open"]) != (match["end"] == ")"):
+        return None
+    signs = match["sign"] + match["late_sign"] + match["end"]
+    if len(signs) > 1:
+        return None
+    sign = "-" if signs in ("-", ")") else ""
+    exponent = int(match["exponent"] or 0) - (2 if match["percent"] else 0)
+    values: dict[Style | None, float] = {}
+    for style, pattern in _DIGITS.items():
+        if parts := pattern.fullmatch(match["digits"]):
+            whole = "".join(_DIGIT.findall(parts[1]))
+            values[style] = float(f"{sign}{whole}.{parts[2] or 0}e{exponent}")
+    # $1,234 is never a dollar and a bit, and 1.234E+05 has no thousands.
+    usual = None
+    if match["exponent"]:
+        usual = Style.DECIMAL_COMMA if "," in text else Style.DECIMAL_POINT
+    elif "," in text and match["before"] in ("$", "£", "¥", "₹"):
+        usual = Style.DECIMAL_POINT
+    return _reading(values, False, usual)
+
+
+def _read_date(text: str) -> Reading | None:
+    text, seconds = _WEEKDAY.sub("", text), 0.0
+    if clock := _TIME.search(text):
+        hours = int(clock[1]) % 12 + 12 * (clock[4] == "pm") if clock[4] else int(clock[1])
+        seconds = hours * 3600 + int(clock[2]) * 60 + float(clock[3] or 0)
+        if clock[5]:
+            seconds -= int(clock[5] + "1") * (int(clock[6]) * 3600 + int(clock[7]) * 60)
+        text = text[: clock.start()]
+        if not text:
+            return Reading({None: seconds / 86_400})
+    values: dict[Style | None, float] = {}
+    for style, (year, month, day) in _date_orders(_DATE_SEPARATORS.split(_ORDINAL.sub("", text))).items():
+        with suppress(ValueError):  # not a day of the calendar in this order
+            # Two-digit years turn at 2029, as in Excel.
+            full_year = int(year) + (0 if len(year) != 2 else 2000 if int(year) < 30 else 1900)
+            moment = datetime(full_year, _MONTHS.get(month) or int(month), int(day))
+            if _FIRST_YEAR <= full_year <= _LAST_YEAR and max(len(day), len(month) * month.isdigit()) <= 2:
+                values[style] = serial_number(moment + timedelta(seconds=seconds))
+    return _reading(values, True, Style.DAY_FIRST if "." in text else None)
+
+
+def _date_orders(parts: list[str]) -> dict[Style | None, tuple[str, str, str]]:
+    """Year, month and day, for each style in which these parts could be a date."""
+    match parts:
+        case [year, month] if len(year) == 4 and year.isdigit():
+            return {None: (year, month, "1")}
+        case [month, year] if month in _MONTHS or len(year) == 4:
+            return {None: (year, month, "1")}
+        case [year, month, day] if len(year) == 4 and year.isdigit():
+            return {None: (year, month, day)}
+        case [day, month, year] if month in _MONTHS:
+            return {None: (year, month, day)}
+        case [month, day, year] if month in _MONTHS:
+            return {None: (year, month, day)}
+        case [first, second, year]:
+            return {Style.DAY_FIRST: (year, second, first), Style.MONTH_FIRST: (year, first, second)}
+    return {}

@@ -1,0 +1,10 @@
+"""Every LR_ function, declared once, and `evaluate`, which both hosts call."""
+
+# Importing a module declares its functions, in the order of the reference page.
+# isort: off
+from linreg_xl.functions import statistics, tables, check, simulated, forecasts, several_fits  # noqa: F401
+
+# isort: on
+from linreg_xl.functions.registry import FUNCTIONS, Argument, Function, Result, evaluate
+
+__all__ = ["FUNCTIONS", "Argument", "Function", "Result", "evaluate"]

@@ -1,0 +1,60 @@
+"""The arguments that most functions share, and the fit that they describe."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, TypeAlias
+
+from linreg_xl.core.fit import Fit, least_squares
+from linreg_xl.core.problem import Floats
+from linreg_xl.data.cells import NA
+from linreg_xl.data.dataset import Dataset, build_dataset
+from linreg_xl.data.ranges import Range, read_ranges
+from linreg_xl.functions.registry import Table, Value
+
+KnownY: TypeAlias = Annotated[Range, "The values to explain: one column or row. A header is welcome."]
+KnownX: TypeAlias = Annotated[Range, "The predictors: a column each, beside known_y. Text is a category."]
+Intercept: TypeAlias = Annotated[bool, "FALSE forces the line through the origin. TRUE if left out."]
+Weights: TypeAlias = Annotated[
+    Range | None, "A weight for each row, such as 1 / variance. 0 leaves a row out."
+]
+Confidence: TypeAlias = Annotated[float, "The confidence level, between 0 and 1. 0.95 if left out."]
+
+
+@dataclass(frozen=True)
+class Data:
+    known_y: KnownY
+    known_x: KnownX
+
+
+@dataclass(frozen=True)
+class Model:
+    intercept: Intercept = True
+    weights: Weights = None
+    degree: Annotated[float, "2 adds each predictor's square, 3 its cube too, up to 12. 1 if left out."] = 1
+
+
+def read(data: Data, model: Model) -> Dataset:
+    inputs = read_ranges(data.known_y, [data.known_x], model.weights)
+    return build_dataset(inputs, model.intercept, model.degree)
+
+
+def fit_of(data: Data, model: Model) -> Fit:
+    return least_squares(read(data, model).problem)
+
+
+def per_coefficient(fit: Fit, values: Floats) -> list[Value]:
+    """One value per coefficient, with #N/A for each redundant term."""
+    pairs = zip(values.tolist(), fit.is_redundant.tolist(), strict=True)
+    return [NA if is_redundant else value for value, is_redundant in pairs]
+
+
+def per_input_row(data: Data, dataset: Dataset, values: Sequence[Value]) -> list[Value]:
+    """The values of the rows used, each at its place among the cells of known_y; "" elsewhere."""
+    aligned: list[Value] = [""] * (data.known_y.height * data.known_y.width)
+    for number, value in zip(dataset.row_numbers.tolist(), values, strict=True):
+        aligned[number - 1] = value
+    return aligned
+
+
+def as_rows(*columns: Sequence[Value]) -> Table:
+    return [list(row) for row in zip(*columns, strict=True)]

@@ -1,0 +1,42 @@
+"""LR_CHECK: why a formula gave an error, which rows it left out, and what looks wrong."""
+
+from linreg_xl.core.errors import RegressionError
+from linreg_xl.core.fit import least_squares
+from linreg_xl.core.rows import RowView
+from linreg_xl.data.totals import ends_in_a_sum
+from linreg_xl.functions import wording
+from linreg_xl.functions.arguments import Data, Model, as_rows, read
+from linreg_xl.functions.examples import example
+from linreg_xl.functions.findings import Verdict, findings
+from linreg_xl.functions.registry import Table, worksheet_function
+
+_MOST_REASONS = 12
+
+
+@worksheet_function(example("A1:A9, B1:C9"), explains_errors=True)
+def lr_check(data: Data, model: Model) -> Table:
+    """In words: why a formula gave an error, which rows were left out, and which assumptions look wrong.
+
+    It gives a column of sentences, the reason for an error first. Rows are counted from the top of the
+    range, so with whole columns they are the sheet's own.
+    """
+    dataset = read(data, model)
+    problem, left_out = dataset.problem, dataset.left_out
+    lines = [
+        f"{wording.count(problem.n, 'row')} used, {f'{len(left_out):,}' if left_out else 'none'} left out.",
+        *wording.left_out_lines(left_out, _MOST_REASONS),
+    ]
+    try:
+        fit = least_squares(problem)
+    except RegressionError as error:
+        return as_rows([str(error), *lines])
+    warnings = [found for found in findings(dataset, RowView(fit)) if found.verdict is Verdict.WARNING]
+    said = [f"{found.check}: {found.message}" for found in warnings]
+    if ends_in_a_sum([problem.y, *problem.x.T[[not levels for levels in problem.levels]]]):
+        said.insert(
+            0, f"Row {dataset.row_numbers[-1]} is the sum of the rows above. If it is a total, leave it out."
+        )
+    # What makes a statistic undefined is the reason for an error, and so comes first.
+    if not fit.exact_ss_fit:
+        return as_rows([*said, *lines])
+    return as_rows([*lines, *(said or ["No check raised a warning."])])

@@ -1,0 +1,33 @@
+"""The small sheet that every function's example refers to. Its data is made up."""
+
+import json
+import re
+
+from linreg_xl.data.cells import Cell, Rows
+from linreg_xl.functions.registry import Example
+
+SHEET: Rows = [
+    ["Sales", "Ads", "Price", "Region"],
+    [12.0, 1.0, 5.0, "East"],
+    [15.0, 2.0, 6.0, "West"],
+    [21.0, 3.0, 4.0, "East"],
+    [17.0, 4.0, 7.0, "West"],
+    [26.0, 5.0, 5.0, "East"],
+    [22.0, 6.0, 8.0, "West"],
+    [33.0, 7.0, 4.0, "East"],
+    [30.0, 8.0, 6.0, "West"],
+]
+_AREA = re.compile(r"([A-D])(\d):([A-D])(\d)")
+
+
+def example(arguments: str = "A1:A9, B1:B9") -> Example:
+    """An example from its arguments as they are typed in a formula."""
+    return Example(arguments, tuple(_value(text.strip()) for text in arguments.split(",") if arguments))
+
+
+def _value(text: str) -> Cell | Rows:
+    if area := _AREA.fullmatch(text):
+        left, right = ("ABCD".index(letter) for letter in area.group(1, 3))
+        return [list(row[left : right + 1]) for row in SHEET[int(area[2]) - 1 : int(area[4])]]
+    value: Cell = json.loads(text.lower() if text in ("TRUE", "FALSE") else text or "null", parse_int=float)
+    return value

@@ -1,0 +1,60 @@
+"""The functions that simulate F. The same arguments give the same draws in all three."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from linreg_xl.core.simulation import Method, Simulation, simulate
+from linreg_xl.functions.arguments import Data, Model, as_rows, fit_of
+from linreg_xl.functions.examples import example
+from linreg_xl.functions.registry import Table, worksheet_function
+
+
+@dataclass(frozen=True)
+class Draws:
+    runs: Annotated[float, "How many random data sets to make, up to 1,000,000. 10,000 if left out."] = 10_000
+    seed: Annotated[float, "A whole number. The same seed gives the same draws. 1 if left out."] = 1
+    method: Annotated[
+        Method, '"normal" draws y at random, and is used if left out. "shuffle" reorders y.'
+    ] = "normal"
+
+
+def _simulate(data: Data, draws: Draws, model: Model) -> Simulation:
+    return simulate(fit_of(data, model), draws.runs, draws.seed, draws.method)
+
+
+@worksheet_function(example("A1:A9, C1:C9"))
+def lr_psim(data: Data, draws: Draws, model: Model) -> float:
+    """The simulated p-value: the share of random data sets whose F is at least as large as yours.
+
+    It is (1 + hits) / (1 + runs), so never 0, and its 95% margin is 1.96 × √(p × (1 − p) / runs).
+    `"shuffle"` needs an intercept and no weights, and tends to the permutation p-value, which on few
+    rows differs from `LR_PVALUE`. If there are no more orders of y than runs, it tries each once
+    and gives the exact share.
+    """
+    return _simulate(data, draws, model).p_value
+
+
+@worksheet_function(example("A1:A9, C1:C9, 4"))
+def lr_fsim(data: Data, draws: Draws, model: Model) -> Table:
+    """A column of the F values of the random data sets.
+
+    A shuffle that happens to fit perfectly has no finite F, and shows #DIV/0!.
+    """
+    f_values = _simulate(data, draws, model).f_values
+    return as_rows([f if f < float("inf") else float("nan") for f in f_values.tolist()])
+
+
+@worksheet_function(example("A1:A9, C1:C9, 1000, , , , , , 5"))
+def lr_fhist(
+    data: Data,
+    draws: Draws,
+    model: Model,
+    bins: Annotated[float, "The number of bins, up to 1,000. 40 if left out."] = 40,
+) -> Table:
+    """The histogram of the simulated F values, beside the counts that the F distribution expects.
+
+    At Least F is how many of a bin's values reach the data's own F. The last bin also holds every
+    value above its To, so the counts add up to the runs.
+    """
+    edges, *counts = (values.tolist() for values in _simulate(data, draws, model).histogram(bins))
+    return [["From", "To", "Count", "At Least F", "Expected"], *as_rows(edges[:-1], edges[1:], *counts)]

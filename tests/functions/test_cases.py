@@ -1,0 +1,9 @@
+import pytest
+
+from linreg_xl import evaluate
+from tests.cases import CASES, assert_matches
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_case(case):
+    assert_matches(evaluate(case.function, *case.args), case.expect)
