@@ -40,35 +40,37 @@ def find_soffice():
 
 
 class Office:
-    """`display` names an X display to show windows on; without it the office is headless."""
+    """Headless, unless `windows` is set and `environment` says where they go. `folder` is its current one."""
 
-    def __init__(self, profile, *, display=None, environment=None, folder=None):
+    def __init__(self, profile, *, windows=False, environment=None, folder=None):
         self.profile = Path(profile)
-        self._options = ["--nologo"] if display else ["--headless"]
+        self._options = ["--norestore", "--nodefault", "--nologo" if windows else "--headless"]
         self._environment = {**os.environ, "LC_ALL": "en_US.UTF-8", **(environment or {})}
-        if display:
-            self._environment["DISPLAY"] = display
         self._folder = folder
         self.start()
 
     def start(self):
-        soffice, pipe = find_soffice(), f"linreg_xl_{secrets.token_hex(8)}"
-        command = [
-            soffice,
-            f"-env:UserInstallation={self.profile.as_uri()}",
-            f"--accept=pipe,name={pipe};urp;",
-        ]
+        self._pipe = f"linreg_xl_{secrets.token_hex(8)}"
+        where = [f"-env:UserInstallation={self.profile.as_uri()}", f"--accept=pipe,name={self._pipe};urp;"]
         self.process = psutil.Popen(
-            [*command, "--norestore", "--nodefault", *self._options],
+            [find_soffice(), *where, *self._options],
             env=self._environment,
             cwd=self._folder,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
-        # LibreOffice's own builds bring a Python; a Linux distribution's use the system's.
-        self._bridge = Bridge(shutil.which("python", path=soffice.parent) or "/usr/bin/python3")
-        self.uno, self.context = self._bridge.ask("start", pipe)
+        self._bridge, self.uno, self.context = self.connect()
         self.desktop = self.service("com.sun.star.frame.Desktop")
+
+    def connect(self):
+        # LibreOffice's own builds bring a Python; a Linux distribution's use the system's.
+        bridge = Bridge(shutil.which("python", path=find_soffice().parent) or "/usr/bin/python3")
+        return bridge, *bridge.ask("start", self._pipe)
+
+    def workers(self):
+        family = self.process.children(recursive=True)
+        running = [process for process in family if process.status() != psutil.STATUS_ZOMBIE]
+        return [process for process in running if "linreg_xl.calc.worker" in process.cmdline()]
 
     def stop(self):
         family = [self.process, *self.process.children(recursive=True)] if self.process.poll() is None else []
@@ -109,9 +111,23 @@ class Office:
 
     def add_extension(self, path):
         manager = self.context.getValueByName("/singletons/com.sun.star.deployment.ExtensionManager")
-        manager.addExtension(Path(path).as_uri(), (), "user", manager.createAbortChannel(), None)
+        consent = self._bridge.ask("consent")
+        manager.addExtension(Path(path).as_uri(), (), "user", manager.createAbortChannel(), consent)
         self.stop()
         self.start()
+
+
+def office_with_extension(folder, **options):
+    """A running Office whose profile, in `folder`, has the extension built for this Python."""
+    from linreg_xl.calc.install import write_to
+
+    office = Office(Path(folder, "profile"), **options)
+    try:
+        office.add_extension(write_to(Path(folder)))
+    except BaseException:
+        office.stop()
+        raise
+    return office
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,10 @@ import sys
 import time
 
 import uno
+import unohelper
 from com.sun.star.connection import NoConnectException
+from com.sun.star.task import XInteractionHandler
+from com.sun.star.ucb import XCommandEnvironment
 
 PLAIN = (type(None), bool, int, float, str, bytes, tuple, list)
 lent = []
@@ -24,6 +27,20 @@ class Receiver(pickle.Unpickler):
         return lent[number]
 
 
+class Consent(unohelper.Base, XCommandEnvironment, XInteractionHandler):
+    """Presses OK when LibreOffice asks whether to install an extension."""
+
+    def getInteractionHandler(self):
+        return self
+
+    def getProgressHandler(self):
+        return None
+
+    def handle(self, request):
+        approve = uno.getTypeByName("com.sun.star.task.XInteractionApprove")
+        next(choice for choice in request.Continuations if choice.queryInterface(approve)).select()
+
+
 def connect(pipe):
     local = uno.getComponentContext()
     resolver = local.ServiceManager.createInstance("com.sun.star.bridge.UnoUrlResolver")
@@ -36,6 +53,7 @@ def connect(pipe):
 
 ACTIONS = {
     "start": lambda pipe: (uno, connect(pipe)),
+    "consent": Consent,
     "get": getattr,
     "set": setattr,
     "call": lambda function, *arguments: function(*arguments),

@@ -1,0 +1,1 @@
+"""The LibreOffice Calc host: its extension, its worker, install and doctor."""

@@ -1,0 +1,109 @@
+"""The dialog in which the user confirms what Full Report is to fit."""
+
+from typing import Any
+
+import uno
+import unohelper
+from com.sun.star.awt import XItemListener
+
+from .window import Window
+
+_WIDTH, _MARGIN = 220, 8
+_INNER = _WIDTH - 2 * _MARGIN
+_OK, _CANCEL = 1, 2
+_DEGREES = tuple(map(str, range(1, 13)))
+
+
+def confirm(
+    window: Window, where: str, names: dict[int, str], y: int, x: tuple[int, ...], hidden_count: int
+) -> dict[str, Any] | None:
+    """The options for `new_report`, or None if the user cancels."""
+    columns = list(names)
+    dialog = window.service("com.sun.star.awt.UnoControlDialog")
+    dialog.setModel(_layout(window, where, tuple(names.values()), hidden_count))
+    try:
+        dialog.createPeer(window.frame.ContainerWindow.Toolkit, window.frame.ContainerWindow)
+        control = dialog.getControl
+        control("y").selectItemPos(columns.index(y), True)
+        control("x").selectItemsPos(tuple(map(columns.index, x)), True)
+        control("degree").selectItemPos(0, True)
+        keeper = _KeepsChoiceValid(dialog)
+        control("y").addItemListener(keeper)
+        control("x").addItemListener(keeper)
+        keeper.itemStateChanged(None)
+        if dialog.execute() != _OK:
+            return None
+        return {
+            "y": columns[control("y").SelectedItemPos],
+            "x": tuple(columns[position] for position in control("x").SelectedItemsPos),
+            "intercept": bool(control("intercept").State),
+            "degree": int(control("degree").SelectedItem),
+            "visible_only": bool(hidden_count and control("visible").State),
+        }
+    finally:
+        dialog.dispose()
+
+
+class _KeepsChoiceValid(unohelper.Base, XItemListener):  # type: ignore[misc]
+    """y cannot explain itself, and something must."""
+
+    def __init__(self, dialog: Any) -> None:
+        self._control = dialog.getControl
+
+    def itemStateChanged(self, event: Any) -> None:
+        self._control("x").selectItemPos(self._control("y").SelectedItemPos, False)
+        self._control("ok").setEnable(bool(self._control("x").SelectedItemsPos))
+
+    def disposing(self, event: Any) -> None:
+        pass
+
+
+def _layout(window: Window, where: str, names: tuple[str, ...], hidden_count: int) -> Any:
+    model = window.service("com.sun.star.awt.UnoControlDialogModel")
+
+    def add(
+        name: str, kind: str, top: int, height: int, left: int = _MARGIN, width: int = _INNER, **more: Any
+    ) -> None:
+        control = model.createInstance(f"com.sun.star.awt.UnoControl{kind}Model")
+        place = {"Name": name, "PositionX": left, "PositionY": top, "Width": width, "Height": height}
+        for key, value in (place | more).items():
+            setattr(control, key, value)
+        model.insertByName(name, control)
+
+    add("where", "FixedText", 8, 10, Label=f"Data: {where}", NoLabel=True)
+    add("y_label", "FixedText", 24, 10, Label="Column to explain (~y)")
+    add("y", "ListBox", 35, 13, Dropdown=True, LineCount=12)
+    add("x_label", "FixedText", 55, 10, Label="Columns that explain it (~x). Click one to add or remove it.")
+    add("x", "ListBox", 66, 70, MultiSelection=True, MultiSelectionSimpleMode=True)
+    add("intercept", "CheckBox", 144, 10, width=90, Label="Fit an ~intercept", State=1)
+    add("degree_label", "FixedText", 144, 10, left=100, width=78, Label="~Degree (1 is a line)", Align=2)
+    add("degree", "ListBox", 142, 13, left=182, width=30, Dropdown=True, LineCount=len(_DEGREES))
+    top = 164
+    if hidden_count:
+        add(
+            "filter",
+            "FixedText",
+            top,
+            10,
+            Label=f"A filter hides {hidden_count:,} of the rows. Which should be used?",
+        )
+        add("visible", "RadioButton", top + 12, 10, Label="Only the ~visible rows", State=1)
+        add("all", "RadioButton", top + 24, 10, Label="~All rows")
+        top += 42
+    add(
+        "ok",
+        "Button",
+        top,
+        15,
+        left=102,
+        width=56,
+        Label="Make Report",
+        PushButtonType=_OK,
+        DefaultButton=True,
+    )
+    add("cancel", "Button", top, 15, left=162, width=50, Label="Cancel", PushButtonType=_CANCEL)
+    for name, items in (("y", names), ("x", names), ("degree", _DEGREES)):
+        # Without the type, a tuple would go as a sequence of any.
+        uno.invoke(model.getByName(name), "setPropertyValue", ("StringItemList", uno.Any("[]string", items)))
+    model.Title, model.Width, model.Height = window.title, _WIDTH, top + 15 + _MARGIN
+    return model

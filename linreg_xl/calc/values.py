@@ -1,0 +1,35 @@
+"""Values as Calc passes them, to and from the cells that the rest of the package knows."""
+
+from typing import Any
+
+from linreg_xl.calc.extension import error_values
+from linreg_xl.data.cells import Cell, CellError, Rows
+from linreg_xl.functions import Result
+
+
+def read_rows(rows: Any) -> Rows:
+    # Only a NaN differs from itself.
+    if all(cell == cell for row in rows for cell in row):
+        return list(rows)
+    return [[_read_cell(cell) for cell in row] for row in rows]
+
+
+def read_argument(argument: Any) -> Cell | Rows:
+    return read_rows(argument) if isinstance(argument, tuple) else _read_cell(argument)
+
+
+def write_result(result: Result) -> float | str | tuple[tuple[float | str, ...], ...]:
+    if isinstance(result, list):
+        return tuple(tuple(map(_write_cell, row)) for row in result)
+    return _write_cell(result)
+
+
+def _read_cell(cell: float | str | None) -> Cell:
+    return CellError(error_values.to_text(cell)) if isinstance(cell, float) and cell != cell else cell
+
+
+def _write_cell(cell: float | str | CellError) -> float | str:
+    if isinstance(cell, CellError):
+        return error_values.from_text(cell.text)
+    # Exactly these types: LibreOffice's Python could not unpickle one of numpy's.
+    return str(cell) if isinstance(cell, str) else float(cell)
