@@ -1,0 +1,1 @@
+"""Excel for Windows: the Python behind the add-in, its installer and its doctor."""

@@ -1,0 +1,43 @@
+"""The xlwings UDF module: one function for each record, and one for the ribbon's commands."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import xlwings
+
+from linreg_xl.data.cells import CellError
+from linreg_xl.excel.values import UnequalAreas, read_argument, write_result
+from linreg_xl.functions import FUNCTIONS
+from linreg_xl.hosting import answer_cell
+
+
+def _udf(answer: Callable[..., object]) -> Callable[..., object]:
+    """xlwings' own converters lose error values, so everything passes raw."""
+
+    def udf(*arguments: Any) -> object:
+        # CallUDF unwraps a 1 × 1 table and flattens a row. Inside one, every answer keeps its shape.
+        return [[answer(*arguments)]]
+
+    # xlwings would take the type hints for converters.
+    udf.__annotations__ = {}
+    return xlwings.ret("raw")(xlwings.arg("*arguments", "raw")(xlwings.func(udf)))
+
+
+def _answer_formula(name: str, *arguments: Any) -> object:
+    try:
+        cells = [read_argument(argument) for argument in arguments]
+    except UnequalAreas as reason:
+        return write_result(str(reason) if name == "LR_CHECK" else CellError("#REF!"))
+    return write_result(answer_cell(name, cells))
+
+
+def _answer_command(name: str, *arguments: Any) -> object:
+    # The report's libraries load with the first button, not with the first formula.
+    from linreg_xl.excel.commands import run
+
+    return run(name, arguments)
+
+
+command = _udf(_answer_command)
+globals().update({name: _udf(partial(_answer_formula, name)) for name in FUNCTIONS})

@@ -1,0 +1,121 @@
+"""The parts of Excel's object model that the add-in uses and the interpreter lacks.
+
+Each takes the arguments that Microsoft's reference names, and reports to the test's Excel.
+"""
+
+from pyopenvba.apps.excel._model import Application, Range, Sheets, Workbook, Workbooks, Worksheet
+from pyopenvba.formula._calc import registry, values
+from pyopenvba.formula._calc.nodes import Missing
+from pyopenvba.interpreter._objects import MemberSpec
+from pyopenvba.interpreter._values import EMPTY, MISSING, error
+
+from linreg_xl.data.cells import CellError
+from linreg_xl.functions import FUNCTIONS
+from tests.excel.vba_values import to_cells, to_vba
+
+XL_A1 = 1
+
+
+def supply(excel, patch):
+    def member(host, name, getter, *parameters, setter=None):
+        spec = MemberSpec(name, "method" if parameters else "property", getter, setter, parameters=parameters)
+        patch.setitem(host._vba_members, name.lower(), spec)
+
+    def input_box(_, prompt, title, default, kind):
+        assert len(prompt) <= 255
+        assert kind == 8
+        excel.suggestions.append(default.replace("$", ""))
+        pick = excel.picks.pop(0) if excel.picks else default
+        return False if pick is None else excel.range(pick)
+
+    def macro_options(_, macro, description, category, argument_descriptions):
+        if excel.app.application.active_book is None:
+            raise error(1004, "Cannot edit a macro on a hidden workbook.")
+        helps = [] if argument_descriptions is MISSING else argument_descriptions.items
+        excel.wizard[macro] = (description, helps)
+
+    def change_link(book, name, new_name, kind):
+        excel.links[excel.links.index(name)] = new_name
+
+    def open_book(books, path, *_):
+        return books.Open(str(excel.python.local(path)))
+
+    def add_book(books, template):
+        if not isinstance(template, str):
+            return books.Add(template)
+        book = open_book(books, template)
+        book.name, book.path = books.next_name(), ""
+        return book
+
+    def copy_sheet(sheet, after):
+        # The interpreter refuses to copy charts and conditional formats, so only the rest goes.
+        sheet.shapes_.clear()
+        sheet.part_name = ""
+        sheet.Copy(MISSING, after)
+        return after.book.active_sheet
+
+    def copy_sheets(sheets, after):
+        for sheet in sheets.vba_items():
+            after = copy_sheet(sheet, after)
+
+    def no_threads(_):
+        raise error(438)
+
+    member(Application, "InputBox", input_box, "Prompt", "Title", "Default", "Type")
+    member(
+        Application, "MacroOptions", macro_options, "Macro", "Description", "Category", "ArgumentDescriptions"
+    )
+    member(Application, "CalculateFull", lambda application: application.vba_get("Calculate"))
+    member(Application, "EnableCancelKey", None, setter=lambda _, value: None)
+    member(Application, "ReferenceStyle", lambda _: XL_A1)
+    member(Application, "OperatingSystem", lambda _: "an interpreter")
+    member(Workbooks, "Open", open_book, "Filename", "UpdateLinks", "ReadOnly", "AddToMru")
+    member(Workbooks, "Add", add_book, "Template")
+    member(Workbook, "LinkSources", lambda *_: to_vba(excel.links, 1) if excel.links else EMPTY, "Type")
+    member(Workbook, "ChangeLink", change_link, "Name", "NewName", "Type")
+    member(Workbook, "IsAddin", lambda book: book is excel.add_in)
+    member(Workbook, "Excel8CompatibilityMode", lambda book: book.name.endswith(".xls"))
+    member(Sheets, "Copy", copy_sheets, "After")
+    member(Worksheet, "Copy", copy_sheet, "After")
+    member(Worksheet, "CommentsThreaded", no_threads)
+    # The interpreter cuts every range to the used cells. Excel reads all that is asked for.
+    bounded = Range.bounded
+    patch.setattr(Range, "bounded", lambda cells: bounded(cells) if cells.whole else cells.first)
+    for name in FUNCTIONS:
+        patch.setitem(registry.FUNCTIONS, name, _worksheet_function(excel, name))
+
+
+def _worksheet_function(excel, name):
+    """Lets a cell's formula call the add-in's wrapper, with what Excel would pass it."""
+
+    def call(context, *nodes):
+        arguments = [MISSING if isinstance(node, Missing) else _argument(context, node) for node in nodes]
+        answer = to_cells(excel.app.interpreter.run(name, arguments))
+        if isinstance(answer, list):
+            return values.Array([[_to_engine(cell) for cell in row] for row in answer])
+        return _to_engine(answer)
+
+    return registry.Function(name, call, (registry.LAZY,), 0, len(FUNCTIONS[name].arguments))
+
+
+def _argument(context, node):
+    value = context.evaluate_array(node)
+    if isinstance(value, values.Reference):
+        sheet = context.book._sheet(value.areas[0].sheet)
+        corners = [((area.top, area.left), (area.bottom, area.right)) for area in value.areas]
+        areas = [sheet.vba_get("Range", [sheet.vba_get("Cells", cell) for cell in pair]) for pair in corners]
+        return Range(sheet, [area.first for area in areas])
+    if isinstance(value, values.Array):
+        rows = [[_from_engine(cell) for cell in row] for row in value.rows]
+        return to_vba(rows[0] if len(rows) == 1 else rows, 1)
+    return to_vba(_from_engine(value))
+
+
+def _from_engine(value):
+    if isinstance(value, values.CellError):
+        return CellError(value.code)
+    return None if value is values.EMPTY else value
+
+
+def _to_engine(cell):
+    return values.CellError(cell.text) if isinstance(cell, CellError) else cell

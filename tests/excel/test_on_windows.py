@@ -1,0 +1,248 @@
+"""Everything up to Excel's door, under Wine: the installer, the doctor, xlwings' DLL and the COM server."""
+
+import csv
+import signal
+from contextlib import closing, contextmanager
+from importlib.resources import files
+
+import pytest
+import statsmodels.api as sm
+from linreg_xl.workbooks.report.layout import HEADLINE_CELLS
+
+from linreg_xl.data.cells import NA, VALUE, CellError
+from linreg_xl.functions import FUNCTIONS, evaluate
+from linreg_xl.workbooks.shipped import ADD_IN
+from tests.excel.pythons import WinePython
+from tests.excel.stand_in import Excel
+from tests.support import column, need
+from tools import wine
+
+INSTALLED = rf"C:\users\{wine.USER}\AppData\Roaming\Microsoft\Excel\XLSTART\linreg_xl.xlam"
+PACKAGES = wine.ENVIRONMENT + r"\Lib\site-packages"
+SETTING = r"HKCU\Software\VB and VBA Program Settings\linreg_xl\Python"
+Y, X = column(1.0, 3.0, 2.0, 4.0), column(1.0, 2.0, 3.0, 4.0)
+
+
+@pytest.fixture(scope="module")
+def windows():
+    need(wine.is_available(), wine.MISSING)
+    with wine.fresh_windows() as fresh:
+        # How Windows programs know that Excel is there.
+        fresh.run(
+            "reg", "add", r"HKCR\Excel.Application\CLSID", "/d", "{00024500-0000-0000-C000-000000000046}"
+        )
+        assert cli(fresh, "install").returncode == 0
+        yield fresh
+
+
+@pytest.fixture(scope="module")
+def python(windows):
+    with closing(WinePython(windows)) as client:
+        yield client
+
+
+@pytest.fixture
+def excel(python, monkeypatch):
+    return Excel(python, monkeypatch)
+
+
+def cli(windows, *arguments):
+    return windows.run(wine.ENVIRONMENT + r"\Scripts\linreg-xl.exe", *arguments, check=False)
+
+
+def complaints(windows):
+    finished = cli(windows, "doctor")
+    assert finished.returncode != 0
+    assert "Traceback" not in finished.stdout
+    return " ".join(finished.stdout.split())
+
+
+@contextmanager
+def moved_away(path):
+    away = path.rename(path.with_name("away"))
+    try:
+        yield
+    finally:
+        away.replace(path)
+
+
+def stack_loss():
+    names, *rows = csv.reader(files("linreg_xl").joinpath("stackloss.csv").read_text().splitlines())
+    return names, [[float(cell) for cell in row] for row in rows]
+
+
+def reference_fit(rows):
+    return sm.OLS([row[3] for row in rows], sm.add_constant([row[:3] for row in rows])).fit()
+
+
+def test_the_main_job(excel):
+    """Stack loss, from a range through the add-in's wrapper, the DLL and the COM server into the core."""
+    names, rows = stack_loss()
+    excel.put([names, *rows])
+    expected = reference_fit(rows)
+    slopes = [excel.formula(f"=INDEX(LR_SLOPE(D1:D22,A1:C22),{term})") for term in (1, 2, 3)]
+    assert slopes == pytest.approx(expected.params[1:], rel=1e-11)
+    assert excel.formula("=LR_RSQ(D:D,A:C)") == pytest.approx(expected.rsquared, rel=1e-11)
+    assert excel.formula("=LR_F(D2:D22,(A2:B22,C2:C22))") == pytest.approx(expected.fvalue, rel=1e-11)
+    assert excel.formula("=LR_PVALUE(D2:D22,A2:C22)") == pytest.approx(expected.f_pvalue, rel=1e-10, abs=0)
+
+
+@pytest.mark.parametrize("function", FUNCTIONS.values(), ids=FUNCTIONS)
+def test_each_function_gives_what_evaluate_gives(excel, function):
+    answer = excel.call(function.name, *function.example.arguments)
+    expected = evaluate(function.name, *function.example.arguments)
+    if isinstance(expected, list):
+        assert answer == [pytest.approx(row, rel=1e-9) for row in expected]
+    else:
+        assert answer == pytest.approx(expected, rel=1e-9)
+
+
+@pytest.mark.parametrize("error", [NA, CellError("#NAME?")], ids=str)
+def test_an_error_cell_is_not_taken_for_a_blank_or_a_number(excel, error):
+    assert excel.call("LR_SLOPE", [*Y, [error]], [*X, [5.0]]) == error
+
+
+def test_blanks_skipped_arguments_and_errors_within_a_table(excel):
+    table = excel.call("LR_COEF", [*Y, [None]], [[x, x] for x in (1.0, 2.0, 3.0, 4.0, 5.0)], None, None, 1)
+    assert [row[1] for row in table[1:]] == [pytest.approx(0.5), pytest.approx(0.8), NA]
+
+
+def test_a_users_text_stays_text(excel):
+    names = ["#DIV/0!", "2042x", "=1+1", "Жанна"]
+    table = excel.call("LR_BY", Y * 4, X * 4, column(*(name for name in names for _ in Y)))
+    assert sorted(row[0] for row in table[1:]) == names
+    assert excel.call("LR_COEF", [["y"], *Y], [["#N/A"], *X])[2][0] == "#N/A"
+
+
+def test_a_server_that_dies_between_calls_is_replaced(excel, python):
+    assert excel.call("LR_N", Y, X) == 4
+    first = python.in_server("__import__('os').getpid()")
+    python.execute(f"import os; os.kill({first}, {signal.SIGTERM:d})")
+    assert excel.call("LR_N", Y, X) == 4
+    assert python.in_server("__import__('os').getpid()") != first
+
+
+def test_the_server_takes_nothing_from_the_workbooks_folder_or_the_environment(excel, python, windows):
+    folder = windows.local(r"C:\workbook")
+    folder.mkdir()
+    for name in ("numpy.py", "linreg_xl.py", "sitecustomize.py"):
+        (folder / name).write_text("raise SystemExit")
+    python.execute(
+        r"import os; os.chdir('C:/workbook'); os.environ.update(PYTHONPATH='C:/workbook', TEMP='C:/Жанна')"
+    )
+    assert "Python is running" in excel.press("linregRestart")[0]
+    assert excel.call("LR_PVALUE", Y, X) == pytest.approx(0.2)
+    assert python.in_server("__import__('os').getcwd()") == wine.ENVIRONMENT
+    assert wine.USER in python.in_server("__import__('os').environ['TEMP']")
+    unused = "{'pandas', 'xlsxwriter', 'scipy.stats', 'xlwings.pro'} & set(__import__('sys').modules)"
+    assert python.in_server(unused) == "set()"
+
+
+def test_full_report_and_refresh_report(excel, windows):
+    names, rows = stack_loss()
+    excel.put([names, *rows[:15]])
+    excel.picks += ["D1", "A1:C1"]
+    assert excel.press("linregFullReport") == []
+    r_squared = f"'{excel.sheet_names[1]}'!{HEADLINE_CELLS['r_squared']}"
+    assert excel.read(r_squared) == pytest.approx(reference_fit(rows[:15]).rsquared)
+
+    excel.do("Worksheets(1).Activate")
+    excel.put(rows[15:], top=17)
+    assert excel.press("linregRefresh") == [f"{excel.sheet_names[1]}: refreshed."]
+    assert excel.read(r_squared) == pytest.approx(reference_fit(rows).rsquared)
+    temporary = excel.python.in_server("__import__('tempfile').gettempdir()")
+    assert list(windows.local(temporary).rglob("*.xlsx")) == []
+
+
+def test_new_from_template_finds_the_installed_template(excel):
+    assert excel.press("linregTemplate") == []
+    assert excel.read("add_in_loaded") is True
+
+
+def test_a_python_that_exits_gives_a_value_error_and_the_doctor_says_why(excel, windows):
+    with moved_away(windows.local(PACKAGES + r"\win32com")):
+        assert "Python did not start" in excel.press("linregRestart")[0]
+        assert excel.call("LR_N", Y, X) == VALUE
+        assert "No module named 'win32com'" in complaints(windows)
+    excel.press("linregRestart")
+    assert excel.call("LR_N", Y, X) == 4
+
+
+def test_the_doctor_passes_a_good_installation(windows):
+    assert windows.local(INSTALLED).read_bytes() == ADD_IN.read_bytes()
+    finished = cli(windows, "doctor")
+    assert finished.returncode == 0, finished.stdout
+    assert "LR_PVALUE gave the right answer" in finished.stdout
+
+
+def test_the_doctor_names_what_blocks_the_add_in(windows):
+    defender = r"HKLM\Software\Policies\Microsoft\Windows Defender\Windows Defender Exploit Guard\ASR\Rules"
+    security = r"HKCU\Software\Microsoft\Office\16.0\Excel\Security"
+    windows.run("reg", "add", defender, "/v", "D4F940AB-401B-4EFC-AADC-AD5F3C50688A", "/d", "1")
+    windows.run("reg", "add", security, "/v", "RequireAddinSig", "/t", "REG_DWORD", "/d", "1")
+    windows.run("reg", "add", SETTING, "/v", "Command", "/d", r'"C:\gone\pythonw.exe" -I', "/f")
+    said = complaints(windows)
+    for key in (defender, security):
+        windows.run("reg", "delete", key, "/f")
+    cli(windows, "install", "excel")
+    for words in (
+        "child processes",
+        "only signed add-ins",
+        "linreg-xl report",
+        r"C:\gone\pythonw.exe, which is gone",
+    ):
+        assert words in said
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ("site.USER_SITE = sysconfig.get_path('purelib')", "pip install --user"),
+        ("sysconfig.get_platform = lambda: 'win-arm64'", "64-bit (x64)"),
+        ("sys.base_prefix = 'C:/Program Files/WindowsApps/Python'", "Microsoft Store"),
+        ("sysconfig.get_path = lambda name: 'C:/windows'", "is missing"),
+        ("sys.executable = 'C:/a$(b)/python.exe'", "a character in that path"),
+    ],
+)
+def test_a_python_that_excel_could_not_start_is_refused(windows, change, words):
+    code = (
+        f"import site, sys, sysconfig; from linreg_xl.excel import doctor; {change}; print(doctor.examine())"
+    )
+    assert words in windows.run(wine.PYTHON, "-c", code).stdout
+
+
+def test_a_folder_outside_the_code_page_goes_by_its_short_name(windows):
+    windows.local(r"C:\Жанна").symlink_to(windows.local(wine.ENVIRONMENT))
+    assert windows.run(r"C:\Жанна\Scripts\python.exe", "-m", "linreg_xl", "install", "excel").returncode == 0
+    said = windows.run(r"C:\Жанна\Scripts\python.exe", "-m", "linreg_xl", "doctor").stdout
+    cli(windows, "install", "excel")
+    assert "~" in said
+    assert "LR_PVALUE gave the right answer" in said
+
+
+def test_installing_while_excel_holds_the_add_in(windows, python):
+    installed = windows.local(INSTALLED)
+    python.execute(f"import sys; sys.held = open({INSTALLED!r}, 'rb')")
+    assert cli(windows, "install", "excel").returncode == 0
+    with installed.open("ab") as older:
+        older.write(b"an older version")
+    for action in ("install", "uninstall"):
+        refused = cli(windows, action, "excel")
+        assert refused.returncode != 0
+        assert "Close every Excel window" in refused.stdout
+    assert "belongs to another version" in complaints(windows)
+
+    python.execute("import sys; sys.held.close()")
+    assert cli(windows, "install", "excel").returncode == 0
+    assert [path.read_bytes() for path in installed.parent.iterdir()] == [ADD_IN.read_bytes()]
+
+
+def test_uninstalling_twice_and_writing_to_a_folder(windows):
+    assert "Removed" in cli(windows, "uninstall", "excel").stdout
+    assert "was not installed" in cli(windows, "uninstall", "excel").stdout
+    assert cli(windows, "install", "excel", "--to", r"C:\Für alle").returncode == 0
+    assert windows.local(r"C:\Für alle\linreg_xl.xlam").read_bytes() == ADD_IN.read_bytes()
+    assert not windows.local(INSTALLED).exists()
+    assert windows.run("reg", "query", SETTING, check=False).returncode != 0
+    assert "The add-in is not installed" in complaints(windows)
+    assert cli(windows, "install", "excel").returncode == 0

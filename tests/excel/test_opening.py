@@ -1,0 +1,91 @@
+"""Loading the add-in, opening workbooks, and the buttons that open one."""
+
+import pytest
+from pyopenvba.apps.excel._model import Range, Worksheet
+from pyopenvba.interpreter._objects import MemberSpec
+
+from linreg_xl.functions import FUNCTIONS
+from linreg_xl.workbooks.shipped import ADD_IN, TEMPLATE
+
+
+def opened(excel):
+    excel.run("ThisWorkbook.host_WorkbookOpen", excel.app.workbook)
+
+
+@pytest.fixture
+def entered(monkeypatch):
+    """The formulas that are entered, by the property that took them."""
+    formulas = []
+    for name in ("formula", "formula2", "formulaarray"):
+        spec = Range._vba_members[name]
+
+        def record(cells, text, spec=spec):
+            formulas.append((spec.name, cells.vba_get("Address").replace("$", ""), text))
+            spec.setter(cells, text)
+
+        monkeypatch.setitem(Range._vba_members, name, MemberSpec(spec.name, spec.kind, spec.getter, record))
+    return formulas
+
+
+def test_the_wizard_gets_its_help_as_soon_as_a_workbook_shows(excel):
+    excel.do("ActiveWorkbook.Close False")
+    excel.run("ThisWorkbook.Workbook_Open")
+    assert (excel.wizard, excel.app.dialogs) == ({}, [])
+    excel.run("ThisWorkbook.host_WorkbookActivate", excel.app.add_workbook())
+    assert excel.wizard == {
+        f"'linreg_xl.xlam'!{name}": (function.help, [argument.help for argument in function.arguments])
+        for name, function in FUNCTIONS.items()
+    }
+    assert excel.python.activations == []
+
+
+def test_only_links_to_our_add_in_are_repointed(excel):
+    others = [r"C:\Data\sales.xlsx", r"C:\Data\not_linreg_xl.xlam", r"C:\linreg_xl.xlam\other.xlam"]
+    excel.links += [r"C:\Users\Ann\XLSTART\LINREG_XL.XLAM", "file:///Users/bo/linreg_xl.xlam", *others]
+    opened(excel)
+    assert excel.links == [str(ADD_IN), str(ADD_IN), *others]
+
+
+def test_an_ordinary_workbook_is_not_touched(excel, entered):
+    excel.do('Range("A1").Formula = "=LR_VERSION()"')
+    entered.clear()
+    opened(excel)
+    assert (entered, excel.app.dialogs) == ([], [])
+
+
+@pytest.mark.parametrize("property_name", ["Formula2", "Formula"])
+def test_a_templates_lr_formulas_are_entered_again(excel, entered, monkeypatch, property_name):
+    excel.do(
+        'ActiveWorkbook.Names.Add "linreg_template", "=TRUE"',
+        'Range("A1:A4").Formula = "=ROW()^2"',
+        'Range("B1").Value = "LR_N counts the rows"',
+        'Range("B2").Formula = "=LR_VERSION()"',
+        'Range("C1:D1").FormulaArray = "=LR_DF(A1:A4,{1;2;3;4})"',
+        "ActiveWorkbook.Saved = True",
+    )
+    if property_name == "Formula":
+        # Excel 2016 and 2019.
+        monkeypatch.setitem(Range._vba_members, "formula2", Worksheet._vba_members["commentsthreaded"])
+    entered.clear()
+    opened(excel)
+    assert [entry[:2] for entry in entered] == [("FormulaArray", "C1:D1"), (property_name, "B2")]
+    assert excel.book.saved
+    assert excel.read("C1:D1") == [[1, 2]]
+
+
+def test_new_from_template_opens_an_unsaved_copy_that_reaches_the_add_in(excel, entered):
+    before = TEMPLATE.read_bytes()
+    assert excel.press("linregTemplate") == []
+    assert excel.app.workbook is not excel.book
+    assert excel.app.workbook.path == ""
+    assert excel.read("add_in_loaded") is True
+    assert all("LR_" in text for _, _, text in entered)
+    assert any("LR_FHIST" in text for _, _, text in entered)
+    assert TEMPLATE.read_bytes() == before
+
+
+def test_help_lists_every_function_even_when_python_is_broken(excel):
+    excel.python.settings.clear()
+    assert excel.press("linregHelp") == []
+    listed = {left.partition("(")[0]: right for left, right in excel.read("A1:B99") if left}
+    assert {name: listed[name] for name in FUNCTIONS} == {name: each.help for name, each in FUNCTIONS.items()}

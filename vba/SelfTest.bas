@@ -1,0 +1,182 @@
+Attribute VB_Name = "SelfTest"
+' Tries, in scratch workbooks, each thing that only a real Excel can settle.
+Option Explicit
+Option Private Module
+
+Private results As Worksheet
+Private data As Worksheet
+Private report As Worksheet
+Private failures As Long
+
+Public Function RunSelfTest() As String
+    failures = 0
+    Set results = NewPage("Self-test", "Regression: self-test")
+    AddLine results, "Excel", Application.Version & ", " & Application.OperatingSystem
+    AddHeading results, "What was tried", "Result"
+    Set data = ScratchData()
+    TryStep "Python starts"
+    TryFormulas
+    TryStep "A table spills, or fills an array formula"
+    TryStep "A stopped Python starts again"
+    TryStep "The Function Wizard takes our help"
+    TryStep "A link to another user's add-in is repaired"
+    TryStep "Full Report adds two sheets"
+    TryStep "The report's charts read the report itself"
+    TryStep "Refresh Report follows a longer list"
+    TryStep "New from Template reaches the add-in"
+    data.Parent.Close SaveChanges:=False
+    results.Parent.Activate
+    RunSelfTest = "Everything passed."
+    If failures > 0 Then RunSelfTest = "Failed: " & failures & ". The sheet says which."
+End Function
+
+' In A and D, x is 1 2 3 4 and y is 1 3 2 4: the line is 0.5 + 0.8 x, R squared is 0.64 and p is 0.2.
+Private Function ScratchData() As Worksheet
+    Dim sheet As Worksheet
+    Set sheet = Workbooks.Add(xlWBATWorksheet).Worksheets(1)
+    sheet.Range("A1:D1").Value2 = Array("x", "Group", "z", "y")
+    sheet.Range("A2:D2").Value2 = Array(1, "'#N/A", 0, 1)
+    sheet.Range("A3:D3").Value2 = Array(2, "'#N/A", 1, 3)
+    sheet.Range("A4:D4").Value2 = Array(3, "'#N/A", 1, 2)
+    sheet.Range("A5:D5").Value2 = Array(4, "'#N/A", 0, 4)
+    sheet.Range("F2:F5").Formula = "=A2/7"
+    sheet.Range("F2:F5").NumberFormat = "$0.00"
+    sheet.Range("H2:H5").Formula = "=IF(A2=2,NA(),A2)"
+    Set ScratchData = sheet
+End Function
+
+Private Sub TryFormulas()
+    TryFormula "LR_SLOPE is 0.8", "ABS(LR_SLOPE(D2:D5,A2:A5)-0.8)<1E-12"
+    TryFormula "LR_RSQ is 0.64", "ABS(LR_RSQ(D2:D5,A2:A5)-0.64)<1E-12"
+    TryFormula "LR_F is 32/9", "ABS(LR_F(D2:D5,A2:A5)-32/9)<1E-12"
+    TryFormula "LR_PVALUE is 0.2", "ABS(LR_PVALUE(D2:D5,A2:A5)-0.2)<1E-12"
+    TryFormula "Whole columns", "LR_N(D:D,A:A)=4"
+    TryFormula "Columns that are not side by side", "INDEX(LR_DF(D2:D5,(A2:A5,C2:C5)),1)=2"
+    TryFormula "Array constants", "ABS(LR_SLOPE({1,3,2,4},{1,2,3,4})-0.8)<1E-12"
+    TryFormula "Skipped arguments", "INDEX(LR_DF(D2:D5,A2:A5,,,2),1)=2"
+    TryFormula "Currency keeps its digits", "ABS(LR_SLOPE(D2:D5,F2:F5)-5.6)<1E-12"
+    TryFormula "An error is a real error value", "ERROR.TYPE(LR_SLOPE(D2:D5,{1;1;1;1}))=2"
+    TryFormula "An error in the data is passed on", "ISNA(LR_SLOPE(D2:D5,H2:H5))"
+    TryFormula "IFNA skips an error in the data", "LR_N(D2:D5,IFNA(H2:H5,""""))=3"
+    TryFormula "An error inside a table", "ISNA(INDEX(LR_COEF(D2:D5,(A2:A5,A2:A5)),4,2))"
+    TryFormula "Text that spells an error stays text", "ISTEXT(INDEX(LR_BY(D2:D5,A2:A5,B2:B5),2,1))"
+    TryFormula "LR_CHECK answers in words", "ISTEXT(INDEX(LR_CHECK(D2:D5,A2:A4),1,1))"
+    TryFormula "A table of more than 65,536 rows", "ROWS(LR_FSIM(D2:D5,A2:A5,70000))=70000"
+End Sub
+
+Private Sub TryFormula(ByVal label As String, ByVal condition As String)
+    On Error GoTo Failed
+    With data.Range("J1")
+        .FormulaArray = "=" & condition
+        .Calculate
+        Mark label, IsTrue(.Value2), "=" & condition & " gave " & .Text
+        .ClearContents
+    End With
+    Exit Sub
+Failed:
+    Mark label, False, Err.Description
+End Sub
+
+Private Sub TryStep(ByVal label As String)
+    On Error GoTo Failed
+    Mark label, Passes(label), "The result was not the expected one."
+    Exit Sub
+Failed:
+    Mark label, False, Err.Description
+End Sub
+
+Private Function Passes(ByVal label As String) As Boolean
+    Select Case label
+        Case "Python starts", "A stopped Python starts again"
+            StopServer
+            Passes = (VarType(CallPython("LR_VERSION", Array())) = vbString)
+        Case "A table spills, or fills an array formula"
+            Passes = TableFillsCells(data.Range("L1"))
+        Case "The Function Wizard takes our help"
+            DescribeFunctions
+            Passes = True
+        Case "A link to another user's add-in is repaired"
+            Passes = LinkIsRepaired(data.Range("J3"))
+        Case "Full Report adds two sheets"
+            Passes = ReportIsAdded()
+        Case "The report's charts read the report itself"
+            Passes = ChartsAreLocal()
+        Case "Refresh Report follows a longer list"
+            Passes = RefreshFollows()
+        Case "New from Template reaches the add-in"
+            Passes = TemplateIsLive()
+    End Select
+End Function
+
+Private Function TableFillsCells(ByVal corner As Object) As Boolean
+    If HasSpilling(corner) Then
+        corner.Formula2 = "=LR_FITTED(D2:D5,A2:A5)"
+    Else
+        corner.Resize(4).FormulaArray = "=LR_FITTED(D2:D5,A2:A5)"
+    End If
+    data.Calculate
+    TableFillsCells = Abs(corner.Offset(3).Value2 - 3.7) < 0.000000001
+End Function
+
+Private Function LinkIsRepaired(ByVal cell As Range) As Boolean
+    Application.DisplayAlerts = False
+    cell.Formula = "='C:\Nobody\" & ThisWorkbook.Name & "'!LR_N(D2:D5,A2:A5)=4"
+    PrepareOpened data.Parent
+    cell.Calculate
+    LinkIsRepaired = IsTrue(cell.Value2)
+    cell.ClearContents
+End Function
+
+Private Function ReportIsAdded() As Boolean
+    Dim source As Range
+    Set report = Nothing
+    Set source = ListAround(data.Range("A2"))
+    AddReport source, Ask(Array("new_report", BlockOf(source, ""), 4, "1", True, 1, False, True, data.Name))
+    Set report = data.Parent.ActiveSheet
+    ReportIsAdded = (data.Parent.Sheets.Count = 3) And Shows(report, 0.64)
+End Function
+
+Private Function ChartsAreLocal() As Boolean
+    Dim frame As Object, plotted As Object
+    ChartsAreLocal = report.ChartObjects.Count > 0
+    For Each frame In report.ChartObjects
+        For Each plotted In frame.Chart.SeriesCollection
+            If InStr(plotted.Formula, "[") > 0 Then ChartsAreLocal = False
+        Next plotted
+    Next frame
+End Function
+
+' With the point (5, 5) added, R squared is 0.81.
+Private Function RefreshFollows() As Boolean
+    data.Range("A6:D6").Value2 = Array(5, "b", 0, 5)
+    RefreshReports data.Parent
+    RefreshFollows = Shows(report, 0.81) And Not Shows(report, 0.64) And data.Parent.Sheets.Count = 3
+End Function
+
+Private Function TemplateIsLive() As Boolean
+    Dim book As Workbook
+    Set book = NewFromTemplate()
+    TemplateIsLive = (book.Path = "") And IsTrue(book.Names("add_in_loaded").RefersToRange.Value2)
+    book.Close SaveChanges:=False
+End Function
+
+Private Function Shows(ByVal sheet As Worksheet, ByVal number As Double) As Boolean
+    Dim values As Variant, shown As Variant
+    values = sheet.UsedRange.Value2
+    For Each shown In values
+        If VarType(shown) = vbDouble Then Shows = Shows Or Abs(shown - number) < 0.000000001
+    Next shown
+End Function
+
+Private Function IsTrue(ByVal shown As Variant) As Boolean
+    If VarType(shown) = vbBoolean Then IsTrue = shown
+End Function
+
+Private Sub Mark(ByVal label As String, ByVal passed As Boolean, ByVal trouble As String)
+    If passed Then
+        AddLine results, label, "Pass"
+    Else
+        failures = failures + 1
+        AddLine results, label, "FAIL. " & trouble
+    End If
+End Sub
