@@ -14,6 +14,10 @@ class Limit:
         if count > self.most:
             raise OutOfRange(f"{subject} has {count:,} {self.unit}. The limit is {self.most:,}.")
 
+    def passed(self, subject: str) -> OutOfRange:
+        """The refusal when counting stopped at the limit."""
+        return OutOfRange(f"{subject} has more {self.unit} than the limit of {self.most:,}.")
+
 
 ROWS = Limit(1_048_576, "rows")
 TERMS = Limit(256, "terms")

@@ -1,12 +1,13 @@
 """One column of cells, sorted into numbers, words, gaps and errors."""
 
 import math
+import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, time, timedelta
 from decimal import Decimal
 from enum import IntEnum
-from itertools import compress, repeat
+from itertools import compress, filterfalse, repeat
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -15,9 +16,18 @@ from numpy.typing import NDArray
 
 from linreg_xl.core import limits
 from linreg_xl.core.errors import OutOfRange, Unreadable
-from linreg_xl.core.problem import Floats
+from linreg_xl.core.problem import Floats, Indices
 from linreg_xl.data.cells import CellError
-from linreg_xl.data.text import MISSING_MARKS, Reading, Style, read_text, serial_number
+from linreg_xl.data.text import (
+    DECIMAL_STYLES,
+    MISSING_MARKS,
+    PLAIN_NUMBER,
+    POINT_NUMBER,
+    Reading,
+    Style,
+    read_text,
+    serial_number,
+)
 
 Kinds: TypeAlias = NDArray[np.uint8]
 Place: TypeAlias = Callable[[int], str]  # says where the cell at a position is, for a message
@@ -38,6 +48,8 @@ class Kind(IntEnum):
 _TEXT, _OTHER = 6, 7
 _KIND_OF_TYPE = {float: 0, int: 0, type(None): 1, str: _TEXT, bool: _TEXT, CellError: int(Kind.ERROR)}
 _NUMBER_TYPES = frozenset({float, int})
+_SHORT_WHOLE_NUMBER = re.compile(r"\s*-?[1-9][0-9]{2}\s*")
+_ROUND_THOUSANDS = re.compile(r"\s*-?[1-9][0-9]{0,2}([.,])[0-9]{2}0\s*")
 _FLAGS = {"true": 1.0, "false": 0.0}
 
 
@@ -65,7 +77,11 @@ class Column:
 
     def part(self, rows: slice) -> "Column":
         kinds = None if self.kinds is None else self.kinds[rows]
-        return Column(self.cells[rows], self.values[rows], kinds, self.is_date, self.styles)
+        return replace(self, cells=self.cells[rows], values=self.values[rows], kinds=kinds)
+
+    def take(self, rows: Indices) -> "Column":
+        cells = [self.cells[row] for row in rows.tolist()]
+        return replace(self, cells=cells, values=self.values[rows], kinds=self.all_kinds()[rows])
 
     def all_kinds(self) -> Kinds:
         return np.zeros(len(self), dtype=np.uint8) if self.kinds is None else self.kinds
@@ -109,16 +125,21 @@ def _read_mixed(cells: Sequence[Any], place: Place, styles: Collection[Style], i
     kinds = np.frombuffer(bytearray(map(_KIND_OF_TYPE.get, map(type, cells), repeat(_OTHER))), np.uint8)
     if _OTHER in kinds:
         column = read_column([_plain(cell) for cell in cells], place, styles, is_predictor=is_predictor)
-        is_date = column.is_date or any(map(isinstance, cells, repeat(date)))
-        return Column(column.cells, column.values, column.kinds, is_date, column.styles)
+        return replace(column, is_date=column.is_date or any(map(isinstance, cells, repeat(date))))
 
     values = np.full(len(cells), np.nan)
     is_number, is_text = kinds == Kind.NUMBER, kinds == _TEXT
     values[is_number] = np.fromiter(compress(cells, is_number.tobytes()), float)
     texts = list(compress(cells, is_text.tobytes()))
+    if _are_point_numbers(texts):
+        values[is_text] = np.fromiter((float(text or "nan") for text in texts), float)
+        kinds[is_text] = Kind.NUMBER
+        return Column(
+            cells, values, _with_gaps(kinds, values, place), False, frozenset({Style.DECIMAL_POINT})
+        )
+
     may_be_ids = is_predictor and not is_number.any()
     kind_of, readings = _sort_texts(texts, place if may_be_ids else None)
-
     proven = _proven_styles(readings)
     value_of = {
         text: _FLAGS[str(text).strip().lower()] for text, kind in kind_of.items() if kind == Kind.FLAG
@@ -132,6 +153,15 @@ def _read_mixed(cells: Sequence[Any], place: Place, styles: Collection[Style], i
     values[is_text] = np.fromiter(map(value_of.get, texts, repeat(math.nan)), float)
     is_date = any(reading.is_date for reading in readings.values())
     return Column(cells, values, _with_gaps(kinds, values, place), is_date, proven)
+
+
+def _are_point_numbers(texts: list[Any]) -> bool:
+    """The usual column of a large CSV file, which can be read ten times faster than by the full rules."""
+    return (
+        {str}.issuperset(map(type, texts))
+        and all(map(POINT_NUMBER.fullmatch, filter(None, texts)))
+        and any("." in text and PLAIN_NUMBER.fullmatch(text) for text in texts)
+    )
 
 
 def _plain(cell: object) -> object:
@@ -153,7 +183,7 @@ def _sort_texts(texts: list[Any], id_place: Place | None) -> tuple[dict[Any, Kin
     """The kind of each distinct text, and the readings of those that are numbers or dates."""
     kind_of: dict[Any, Kind] = {}
     readings: dict[str, Reading] = {}
-    for cell in dict.fromkeys(texts):
+    for cell in filterfalse(kind_of.__contains__, texts):
         text = str(cell).strip()
         if reading := read_text(text):
             kind_of[cell], readings[cell] = Kind.NUMBER, reading
@@ -181,11 +211,10 @@ def too_many_levels(subject: str) -> OutOfRange:
 
 def _proven_styles(readings: dict[str, Reading]) -> frozenset[Style]:
     proven = {style for reading in readings.values() if len(reading.values) == 1 for style in reading.values}
-    if None in proven and not proven & {Style.DECIMAL_POINT, Style.DECIMAL_COMMA}:
-        # A format that writes 950 with no decimals would never write 1.2 as 1,200.
-        padded = {text.strip()[-4:-3] for text in readings if text.strip().endswith("0")}
-        if any(text.strip().lstrip("-").isdigit() and int(text.strip().lstrip("-")) for text in readings):
-            proven |= {Style.DECIMAL_POINT} if "," in padded else set()
+    if proven.isdisjoint(DECIMAL_STYLES) and any(_SHORT_WHOLE_NUMBER.fullmatch(text) for text in readings):
+        # A format that writes 950 with no decimals would never write 1.2 as 1,200 or 1.200.
+        marks = {match[1] for match in map(_ROUND_THOUSANDS.fullmatch, readings) if match}
+        proven |= {Style.DECIMAL_POINT if mark == "," else Style.DECIMAL_COMMA for mark in marks}
     return frozenset(style for style in proven if style)
 
 

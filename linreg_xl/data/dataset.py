@@ -93,7 +93,7 @@ class Dataset:
             reasons.update(dict.fromkeys(np.flatnonzero(rows).tolist(), reason))
         last = int(np.flatnonzero(~is_empty).max(initial=-1))
         for position in np.flatnonzero(is_empty[:last]).tolist():
-            reasons.setdefault(position, "the row is empty")
+            reasons.setdefault(position, "its cells are blank")
         categories = [False, *(bool(variable.levels) for variable in self.predictors), False]
         for named, as_category in zip(self.inputs.columns, categories, strict=False):
             usable = usable_cells(named.column, as_category=as_category)

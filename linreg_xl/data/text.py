@@ -24,12 +24,15 @@ class Reading(NamedTuple):
     usual: Style | None = None  # how it is nearly always meant, if its column does not say
 
 
+DECIMAL_STYLES = frozenset({Style.DECIMAL_POINT, Style.DECIMAL_COMMA})
 MISSING_MARKS = frozenset({"n/a", "na", "n.a.", "nan", "null", "-", "--", "–", "—", ".", "..", "...", "?"})
 DAY_ZERO = datetime(1899, 12, 30)
 _LONGEST_VALUE = 64
 
 _DIGIT = re.compile(r"[0-9]")
-_SIMPLE_NUMBER = re.compile(r"-?[0-9]+(\.([0-9]{1,2}|[0-9]{4,}))?")
+# Text that Python's float() reads rightly: always, and once the decimal mark is known to be a point.
+PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?")
+POINT_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč)"
 _NUMBER = re.compile(
     rf"(?P<sign>[-+]?)\s*(?P<before>{_CURRENCY})?\s*(?P<late_sign>[-+]?)\s*(?P<open>\(?)\s*(?:{_CURRENCY})?"
@@ -68,7 +71,7 @@ def read_text(text: str) -> Reading | None:
     """The number or date in stripped text, or None for a word."""
     if len(text) > _LONGEST_VALUE or not _DIGIT.search(text):
         return None
-    if _SIMPLE_NUMBER.fullmatch(text):
+    if PLAIN_NUMBER.fullmatch(text):
         return Reading({Style.DECIMAL_POINT if "." in text else None: float(text)})
     return _read_number(text.replace("−", "-").replace("–", "-")) or _read_date(text.casefold())
 

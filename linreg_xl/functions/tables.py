@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from linreg_xl.core.fit import Fit, least_squares
-from linreg_xl.core.inference import ErrorKind, coefficient_table
+from linreg_xl.core.inference import CoefficientTable, ErrorKind, coefficient_table
 from linreg_xl.core.rows import RowView
 from linreg_xl.data.dataset import Dataset
 from linreg_xl.functions.arguments import (
@@ -48,8 +48,8 @@ def anova_rows(fit: Fit) -> Table:
     ]
 
 
-def coefficient_rows(dataset: Dataset, fit: Fit, confidence: float, errors: ErrorKind) -> Table:
-    columns = [per_coefficient(fit, values) for values in coefficient_table(fit, confidence, errors)]
+def coefficient_rows(dataset: Dataset, fit: Fit, table: CoefficientTable) -> Table:
+    columns = [per_coefficient(fit, values) for values in table]
     rows = as_rows(dataset.term_names, *columns)
     # The intercept keeps its row when it is held at 0, so that every term keeps its own.
     rows[0] = [*rows[0][:-1], ""] if fit.problem.intercept else ["Intercept", 0.0, *[""] * 6]
@@ -78,7 +78,8 @@ def lr_coef(
     Every kind is tested against t with n − p_fit degrees of freedom.
     """
     dataset = read(data, model)
-    rows = coefficient_rows(dataset, least_squares(dataset.problem), confidence, errors)
+    fit = least_squares(dataset.problem)
+    rows = coefficient_rows(dataset, fit, coefficient_table(fit, confidence, errors))
     return [["Term", "Coefficient", "Standard Error", "t Stat", "P-value", "Lower", "Upper", "VIF"], *rows]
 
 

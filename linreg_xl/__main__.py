@@ -1,0 +1,3 @@
+from linreg_xl.cli import main
+
+main(prog_name="linreg-xl")

@@ -1,0 +1,53 @@
+"""Workbooks: xlsx, xlsm, xls and ods."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
+from zipfile import BadZipFile
+from zlib import error as InflateError
+
+import python_calamine as calamine
+
+from linreg_xl.core.errors import Unreadable
+from linreg_xl.data.block import Block
+from linreg_xl.data.cells import CellError
+from linreg_xl.data.files.unpacked_size import refuse_large_package, refuse_large_sheet
+
+
+def read_sheets(path: Path, only: str | None) -> Iterator[Block]:
+    """The sheet named, or else each visible one that holds anything."""
+    try:
+        refuse_large_package(path)
+        with calamine.CalamineWorkbook.from_path(path) as book:
+            for name in _sheet_names(book, only):
+                refuse_large_sheet(path, name)
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+                if sheet.start:
+                    yield Block(_cells(sheet), sheet.start[0] + 1, sheet.start[1] + 1, name)
+    except calamine.PasswordError:
+        raise Unreadable(f"{path.name} needs a password. Save a copy without one.") from None
+    except (calamine.CalamineError, BadZipFile, InflateError, ParseError, ExpatError, KeyError) as error:
+        raise Unreadable(
+            f"{path.name} is damaged, or is not the kind of file its name says ({error})."
+        ) from None
+
+
+def _sheet_names(book: calamine.CalamineWorkbook, only: str | None) -> list[str]:
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
+    if only is None:
+        return [sheet.name for sheet in sheets if sheet.visible == calamine.SheetVisibleEnum.Visible]
+    found = [sheet.name for sheet in sheets if sheet.name.strip().casefold() == only.strip().casefold()]
+    if not found:
+        listed = ", ".join(f'"{sheet.name}"' for sheet in sheets)
+        raise Unreadable(f'There is no sheet "{only}". The sheets are {listed}.')
+    return found[:1]
+
+
+def _cells(sheet: calamine.CalamineSheet) -> list[list[Any]]:
+    rows: list[list[Any]] = sheet.to_python(preserve_errors=True)
+    for row in rows:
+        if calamine.CellError in map(type, row):
+            row[:] = [CellError(cell.value) if isinstance(cell, calamine.CellError) else cell for cell in row]
+    return rows

@@ -1,0 +1,96 @@
+"""Refuses a workbook that would unpack past the limits, before its cells are loaded.
+
+The reader lays a sheet out as a full rectangle, so two cells far apart cost as much as a full sheet.
+"""
+
+import posixpath
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+from xml.parsers import expat
+from zipfile import ZipFile, is_zipfile
+
+from linreg_xl.core import limits
+from linreg_xl.core.errors import OutOfRange
+from linreg_xl.data.cells import column_letters
+
+# Real workbooks pack to between a fifth and a hundredth.
+_LARGE_PART, _TIGHTEST_PACKING, _LARGEST_PART = 2**27, 200, 2**31
+# Only cells with content: formatting alone is never loaded.
+_CELL = rb' r="([A-Z]{%d,})([0-9]+)"[^<>]*(?<!/)>'
+# Up to column Z even a full sheet is within the limit, so only wider cells need be looked for.
+_ANY_CELL, _WIDE_CELL = re.compile(_CELL % 1), re.compile(_CELL % 2)
+_OVERLAP = 256
+
+
+def refuse_large_package(path: Path) -> None:
+    if not is_zipfile(path):
+        return  # an .xls, whose sheets cannot pass the limits
+    with ZipFile(path) as package:
+        for part in package.infolist():
+            if part.file_size > min(_LARGEST_PART, max(_LARGE_PART, _TIGHTEST_PACKING * part.compress_size)):
+                raise OutOfRange(
+                    f"{path.name} unpacks to {part.file_size / 1e6:,.0f} MB, far more than its size suggests. "
+                    f"The limit is {limits.CELLS.most:,} cells."
+                )
+        if "content.xml" in package.namelist():
+            _measure_ods(package, path.name)
+
+
+def refuse_large_sheet(path: Path, sheet: str) -> None:
+    if path.suffix.lower() not in (".xlsx", ".xlsm"):
+        return
+    with ZipFile(path) as package, package.open(_sheet_part(package, sheet)) as part:
+        width, height, tail = 26, 1, b""
+        while chunk := part.read(2**20):
+            text, tail = tail + chunk, chunk[-_OVERLAP:]
+            found = _WIDE_CELL.findall(text) + (_ANY_CELL.findall(text[-4096:]) or _ANY_CELL.findall(text))
+            width = max([width, *map(_column_number, {letters for letters, _ in found})])
+            height = max([height, *map(int, {row for _, row in found})])
+            _check(width, height, f'Sheet "{sheet}"')
+
+
+def _check(width: int, height: int, subject: str) -> None:
+    if height > limits.ROWS.most:
+        raise limits.ROWS.passed(subject)
+    if width * height > limits.CELLS.most:
+        raise limits.CELLS.passed(f"{subject}, which reaches {column_letters(width)}{height},")
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _sheet_part(package: ZipFile, name: str) -> str:
+    sheets = ElementTree.fromstring(package.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    links = {
+        sheet.attrib["name"]: value
+        for sheet in sheets
+        for key, value in sheet.attrib.items()
+        if key.endswith("}id")
+    }
+    relationships = ElementTree.fromstring(package.read("xl/_rels/workbook.xml.rels"))
+    target = {link.attrib["Id"]: link.attrib["Target"] for link in relationships}[links[name]]
+    return posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
+
+
+def _measure_ods(package: ZipFile, name: str) -> None:
+    """An .ods says "repeat this a million times" in a few bytes, and is loaded with all its sheets."""
+    row = column = width = 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal row, column, width
+        if tag == "table:table":
+            row = width = 0
+        elif tag == "table:table-row":
+            row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
+        elif tag.endswith("table-cell"):
+            column += int(attributes.get("table:number-columns-repeated", 1))
+            if "office:value-type" in attributes:
+                width = max(width, column)
+                _check(width, row, name)
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    with package.open("content.xml") as content:
+        parser.ParseFile(content)

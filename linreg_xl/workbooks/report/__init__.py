@@ -1,0 +1,1 @@
+"""The full report: one analysis, written once for the command line and both buttons."""
