@@ -55,6 +55,15 @@ def newest() -> LibreOffice:
     return max(LibreOffice(_version(folder), folder) for folder in folders)
 
 
+def own_environment() -> dict[str, str]:
+    """Ours, less what would lead LibreOffice to our Python, which cannot import `uno`."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+    if sys.platform == "linux":
+        # A distribution's build takes its library from the first python3 on PATH.
+        environment["PATH"] = f"/usr/bin:{os.environ.get('PATH', os.defpath)}"
+    return environment
+
+
 def _usual_folders() -> list[Path]:
     if sys.platform == "win32":
         import winreg
@@ -82,6 +91,7 @@ def _run(folder: Path, program: str, *arguments: str | Path) -> subprocess.Compl
     try:
         return subprocess.run(
             [folder / f"{program}{_SUFFIX}", *arguments],
+            env=own_environment(),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

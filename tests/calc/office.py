@@ -11,7 +11,6 @@
 For anything else, `book.document` and `book.range(...)` are the UNO objects.
 """
 
-import os
 import secrets
 import shutil
 import subprocess
@@ -21,6 +20,8 @@ from pathlib import Path
 
 import psutil
 
+from linreg_xl.calc.install import write_to
+from linreg_xl.calc.libreoffice import own_environment
 from linreg_xl.data.cells import CellError
 from tests.calc.remote import Bridge, OfficeError
 
@@ -45,7 +46,7 @@ class Office:
     def __init__(self, profile, *, windows=False, environment=None, folder=None):
         self.profile = Path(profile)
         self._options = ["--norestore", "--nodefault", "--nologo" if windows else "--headless"]
-        self._environment = {**os.environ, "LC_ALL": "en_US.UTF-8", **(environment or {})}
+        self._environment = {**own_environment(), "LC_ALL": "C.UTF-8", **(environment or {})}
         self._folder = folder
         self.start()
 
@@ -59,7 +60,11 @@ class Office:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
-        self._bridge, self.uno, self.context = self.connect()
+        try:
+            self._bridge, self.uno, self.context = self.connect()
+        except BaseException:
+            self._kill()
+            raise
         self.desktop = self.service("com.sun.star.frame.Desktop")
 
     def connect(self):
@@ -73,16 +78,18 @@ class Office:
         return [process for process in running if "linreg_xl.calc.worker" in process.cmdline()]
 
     def stop(self):
-        family = [self.process, *self.process.children(recursive=True)] if self.process.poll() is None else []
         with suppress(OfficeError):
             self.desktop.terminate()
         self._bridge.close()
         try:
             self.process.wait(20)
         except psutil.TimeoutExpired:
-            for process in family:
-                with suppress(psutil.NoSuchProcess):
-                    process.kill()
+            self._kill()
+
+    def _kill(self):
+        with suppress(psutil.NoSuchProcess):
+            for process in [*self.process.children(recursive=True), self.process]:
+                process.kill()
 
     def __enter__(self):
         return self
@@ -117,13 +124,11 @@ class Office:
         self.start()
 
 
-def office_with_extension(folder, **options):
-    """A running Office whose profile, in `folder`, has the extension built for this Python."""
-    from linreg_xl.calc.install import write_to
-
-    office = Office(Path(folder, "profile"), **options)
+def office_with_extension(home, **options):
+    """A running Office whose profile, in `home`, has the extension built for this Python."""
+    office = Office(Path(home, "profile"), **options)
     try:
-        office.add_extension(write_to(Path(folder)))
+        office.add_extension(write_to(Path(home)))
     except BaseException:
         office.stop()
         raise

@@ -44,11 +44,12 @@ class Consent(unohelper.Base, XCommandEnvironment, XInteractionHandler):
 def connect(pipe):
     local = uno.getComponentContext()
     resolver = local.ServiceManager.createInstance("com.sun.star.bridge.UnoUrlResolver")
-    while True:
+    for _ in range(900):
         try:
             return resolver.resolve(f"uno:pipe,name={pipe};urp;StarOffice.ComponentContext")
         except NoConnectException:
             time.sleep(0.1)
+    raise TimeoutError("LibreOffice did not start")
 
 
 ACTIONS = {
