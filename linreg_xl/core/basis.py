@@ -77,7 +77,7 @@ def exact_scales(problem: Problem) -> list[Scale]:
     for low, high in extremes[1:]:
         lows, highs = np.minimum(lows, low), np.maximum(highs, high)
     ranges = list(zip(lows.tolist(), highs.tolist(), strict=True))
-    tens = np.array([[_largest_ten(max(-low, high))] for low, high in ranges])
+    tens = np.array([[largest_ten(max(-low, high))] for low, high in ranges])
     is_typed, is_short = _round_trips(problem, tens), _round_trips(problem, tens / 100)
 
     powers = [term.power for term in problem.terms] + [1]
@@ -96,7 +96,8 @@ def exact_scales(problem: Problem) -> list[Scale]:
     return scales
 
 
-def _largest_ten(largest: float) -> float:
+def largest_ten(largest: float) -> float:
+    """The power of ten that makes typed values up to this size whole numbers of 15 digits."""
     decimals = _TYPED_DIGITS - 1 - math.floor(math.log10(largest or 1.0))
     return 10.0 ** min(max(decimals, 0), _LARGEST_EXACT_POWER_OF_TEN)
 
@@ -138,14 +139,14 @@ class Basis:
                 moved.append(norms[column] + offset * norms[0])
             else:
                 moved.append(moved[-1] + (1 + offset) * norms[column - 1])
-        return np.array(moved) * ROUNDOFF
+        return np.multiply(moved, ROUNDOFF, dtype=np.float64)
 
     def to_users_columns(self, combinations: NDArray[Any]) -> NDArray[Any]:
         """Rewrite combinations of the working columns, one a row, in the user's 1, terms and y.
 
         The array holds Decimals, or floats if the scales only shift.
         """
-        number = Decimal if combinations.dtype == object else float
+        number: Any = Decimal if combinations.dtype == object else float
         result = combinations.copy()
         polynomial: list[Any] = []
         for column, (scale, power) in enumerate(zip(self.scales, self.powers, strict=True), start=1):

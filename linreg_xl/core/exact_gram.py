@@ -47,11 +47,11 @@ def exact_gram(basis: Basis, scales: list[Scale]) -> NDArray[Any]:
         products = (left @ right.T).astype(np.int64)
         totals[products.shape] = totals.get(products.shape, 0) + products
 
-    gram = sum(_recombine(total, size) for total in totals.values())
+    gram: Any = sum(_recombine(total, size) for total in totals.values())
     unit = Decimal(2) ** (-2 * _SLICE_BITS * _MAX_SLICES)
     if problem.weights is not None:
         unit /= scales[-1].slope
-    return np.asarray(gram) * unit
+    return np.asarray(gram * unit)
 
 
 def _slices(high: Floats, low: Floats | None) -> Floats:

@@ -1,96 +1,123 @@
-"""Least squares in plain doubles for large inputs. It answers only when sure of 12 digits."""
+"""Least squares in plain doubles for large inputs. It answers only when sure of 12 digits.
 
-import math
+One pass forms the Gram matrix. If that leaves a small coefficient or a small SS(fit) in doubt, a
+second pass corrects both from the residuals.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from linreg_xl.core.basis import ROUNDOFF, Basis, Scale
+from linreg_xl.core.basis import Basis, Scale
+from linreg_xl.core.fast_errors import LikelyErrors
 from linreg_xl.core.problem import Floats, Problem
 from linreg_xl.core.solution import Solution
 
 # A margin below 1e-12, since the estimate is a typical error and not a bound.
 _TOLERANCE = 3e-13
 _SAMPLE_ROWS = 256
-_BLOCK_VALUES = 65_536
-# Chunks of 4,096 rows lose up to about 100 roundoffs / √rows of a sum of products.
-_SUMMING_ERROR = 100.0
+# A block stays in the cache, and its sums stay short.
+_BLOCK_VALUES, _BLOCK_ROWS = 98_304, 8_192
 _SAFE_SQUARES = (1e-60, 1e60)
 
 
 @np.errstate(all="ignore")  # an overflow fails the checks below
 def solve_fast(problem: Problem) -> Solution | None:
     """The solution of a first-degree problem, or None where only the exact solver can be trusted."""
-    centres = _centres(problem)
+    rows = np.random.default_rng(0).choice(problem.n, min(problem.n, _SAMPLE_ROWS), replace=False)
+    sample = np.concatenate([problem.term_sources(problem.x[rows]), problem.y[None, rows]])
+    centres = _centres(sample) if problem.intercept else np.zeros(len(sample))
     gram = _gram(problem, centres)
+    solution = _factorise(Basis(problem, [Scale(centre=centre) for centre in centres.tolist()]), gram)
+    if not solution:
+        return None
+    errors = LikelyErrors(solution, gram, centres, sample)
+    if not errors.in_variances() <= _TOLERANCE:
+        return None
+    if errors.after_one_pass() <= _TOLERANCE:
+        return solution
+    solution = _refine(solution, gram, centres)
+    return solution if errors.after_refining(solution) <= _TOLERANCE else None
+
+
+def _centres(sample: Floats) -> Floats:
+    """Near each column's mean, with so few bits that whole numbers stay exact."""
+    step = np.ldexp(1.0, np.frexp(np.ptp(sample, axis=1))[1] - 6)
+    return np.asarray(np.rint(sample.mean(axis=1) / step) * step)
+
+
+def _blocks(problem: Problem, centres: Floats) -> Iterator[tuple[Floats, Floats]]:
+    """The weighted working columns, some rows at a time: the terms, and the pair of 1 and y."""
+    step = min(_BLOCK_VALUES // len(centres), _BLOCK_ROWS)
+    # Laid out as x is, so that a subtraction runs straight through memory.
+    first = problem.term_sources(problem.x[:step])
+    shift, all_terms, all_ends = np.empty_like(first), np.empty_like(first), np.ones((2, first.shape[1]))
+    shift[:] = centres[:-1, None]
+    for start in range(0, problem.n, step):
+        rows, count = slice(start, start + step), min(step, problem.n - start)
+        terms, ends = all_terms[:, :count], all_ends[:, :count]
+        np.subtract(problem.term_sources(problem.x[rows]), shift[:, :count], out=terms)
+        np.subtract(problem.y[rows], centres[-1], out=ends[1])
+        if problem.weights is not None:
+            ends[1] *= np.sqrt(problem.weights[rows], out=ends[0])
+            terms *= ends[0]
+        yield terms, ends
+
+
+def _gram(problem: Problem, centres: Floats) -> Floats:
+    last = len(centres)
+    part, total, lost = np.zeros((3, last + 1, last + 1))
+    for terms, ends in _blocks(problem, centres):
+        part[1:-1, 1:-1] = terms @ terms.T
+        part[::last, 1:-1] = ends @ terms.T
+        part[::last, ::last] = np.vecdot(ends[:, None], ends)
+        # Kahan's summation, so that more blocks add no error.
+        addend = part - lost
+        previous, total = total, total + addend
+        lost = (total - previous) - addend
+    total[1:-1, ::last] = total[::last, 1:-1].T
+    return np.asarray(total)
+
+
+def _factorise(basis: Basis, gram: Floats) -> Solution | None:
     squares = gram.diagonal()
     if not (squares.min() > _SAFE_SQUARES[0] and squares.max() < _SAFE_SQUARES[1]):
         return None
-    first = 0 if problem.intercept else 1
+    first = 0 if basis.problem.intercept else 1
     try:
         factor = np.linalg.cholesky(gram[first:, first:])
     except np.linalg.LinAlgError:
         return None
-
     combinations, pivots = np.eye(len(gram)), squares.copy()
     combinations[first:, first:] = np.linalg.inv((factor / factor.diagonal()).T).T
     pivots[first:] = factor.diagonal() ** 2
     explained = float(np.square(factor[-1, 1 - first : -1]).sum())
-    basis = Basis(problem, [Scale(centre=centre) for centre in centres.tolist()])
     rounding = basis.rounding(np.sqrt(squares / squares[0]).tolist())
     kept = list(range(first, len(gram) - 1))
-    solution = Solution(basis, kept, combinations, pivots, explained, rounding, squares[0])
-    return solution if _relative_error(solution, gram, centres) <= _TOLERANCE else None
+    return Solution(basis, kept, combinations, pivots, explained, rounding, squares[0])
 
 
-def _centres(problem: Problem) -> Floats:
-    """Near each column's mean, with so few bits that whole numbers stay exact."""
-    if not problem.intercept:
-        return np.zeros(len(problem.terms) + 1)
-    sample = slice(None, None, max(1, problem.n // _SAMPLE_ROWS))
-    block = np.concatenate([problem.term_sources(problem.x[sample]), problem.y[None, sample]])
-    step = np.ldexp(1.0, np.frexp(np.ptp(block, axis=1))[1] - 6)
-    return np.asarray(np.rint(block.mean(axis=1) / step) * step)
+def _refine(solution: Solution, gram: Floats, centres: Floats) -> Solution:
+    """Fit what the solution's residuals still share with the columns, and take that off too."""
+    problem, kept, residual = solution.basis.problem, solution.kept, solution.combinations[-1]
+    # Rounded to the grid of a number that no sum of them can reach, the products add exactly.
+    squares = np.append(gram.diagonal()[:-1], solution.pivots[-1])
+    grid = np.ldexp(1.5, np.frexp(np.sqrt(squares * squares[-1]))[1] + 2)[:, None]
+    on_grid, off_grid = np.zeros((2, len(gram)))
+    for terms, (ones, y) in _blocks(problem, centres):
+        left = y + residual[1:-1] @ terms + residual[0] * ones
+        products = np.vstack([ones, terms, left]) * left
+        rounded = (products + grid) - grid
+        on_grid += rounded.sum(axis=1)
+        off_grid += (products - rounded).sum(axis=1)
+    overlaps = on_grid + off_grid
 
-
-def _gram(problem: Problem, centres: Floats) -> Floats:
-    size = len(centres) + 1
-    step = max(_BLOCK_VALUES // size, 1024)
-    buffer = np.ones((size, min(step, problem.n)))
-    total, lost = np.zeros((size, size)), np.zeros((size, size))
-    for start in range(0, problem.n, step):
-        rows = slice(start, start + step)
-        block = buffer[:, : len(problem.y[rows])]
-        np.subtract(problem.term_sources(problem.x[rows]), centres[:-1, None], out=block[1:-1])
-        np.subtract(problem.y[rows], centres[-1], out=block[-1])
-        if problem.weights is not None:
-            block[1:] *= np.sqrt(problem.weights[rows], out=block[0])
-        # Kahan's summation, so that more chunks add no error.
-        addend = block @ block.T - lost
-        previous, total = total, total + addend
-        lost = (total - previous) - addend
-    return total
-
-
-def _relative_error(solution: Solution, gram: Floats, centres: Floats) -> float:
-    """The largest likely relative error in a coefficient, its variance, or a sum of squares."""
-    kept, root_n = solution.kept, math.sqrt(solution.basis.problem.n)
-    scale = np.sqrt(np.outer(gram.diagonal(), gram.diagonal()))
-    # Typed decimals differ from their doubles, and far from 0 that outweighs the arithmetic.
-    typing_error = solution.rounding / np.sqrt(gram.diagonal() / gram[0, 0])
-    entry_error = np.add.outer(typing_error, typing_error) * (np.abs(gram) + scale / root_n)
-    entry_variance = np.square(entry_error + ROUNDOFF * (np.abs(gram) + _SUMMING_ERROR * scale / root_n))
-
-    orthonormal = solution.combinations[kept] / np.sqrt(solution.pivots[kept, None])
-    residual = solution.combinations[-1]
-    to_users = np.eye(len(gram))
-    to_users[0, 1:] = -centres
-    to_users = to_users[kept]
-    influence = to_users @ orthonormal.T @ orthonormal
-    equation_variance = entry_variance @ residual**2
-
-    coefficients = np.sqrt(influence**2 @ equation_variance) / np.abs(to_users @ residual)
-    variances = np.sqrt(((influence**2 @ entry_variance) * influence**2).sum(axis=1))
-    variances /= (influence * to_users).sum(axis=1)
-    unexplained = math.sqrt(residual**2 @ equation_variance) / solution.pivots[-1]
-    explained = 2 * np.sqrt(residual[:-1] ** 2 @ equation_variance[:-1]) / solution.explained
-    return float(np.max([coefficients.max(), variances.max(), unexplained, explained]))
+    orthogonal = solution.combinations[kept]
+    shares = orthogonal @ overlaps / solution.pivots[kept]
+    combinations, pivots = solution.combinations.copy(), solution.pivots.copy()
+    combinations[-1] -= shares @ orthogonal
+    pivots[-1] = overlaps[-1] - shares**2 @ pivots[kept]
+    taken = (orthogonal @ gram[:, :-1] @ combinations[-1, :-1]) ** 2 / pivots[kept]
+    explained = float(taken[problem.intercept :].sum())
+    return replace(solution, combinations=combinations, pivots=pivots, explained=explained)

@@ -92,7 +92,9 @@ def variance_inflation(fit: Fit) -> Floats:
         if problem.intercept:
             values -= np.average(values, weights=weights)
         with localcontext(RESULT_PRECISION):
-            ss = Decimal(values @ (values if weights is None else values * weights)) * Decimal(heaviest)
+            ss = Decimal(float(values @ (values if weights is None else values * weights))) * Decimal(
+                heaviest
+            )
             inflation[column] = ss * Decimal(4) ** (exponent * term.power) * fit.unit_variances[column]
     # One term alone has nothing to be like.
     return np.where(np.isnan(inflation), np.nan, 1.0) if fit.df_model == 1 else np.maximum(inflation, 1.0)

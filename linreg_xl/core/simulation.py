@@ -20,7 +20,7 @@ from linreg_xl.core.rows import RowView
 
 Method: TypeAlias = Literal["normal", "shuffle"]
 
-BATCH_VALUES = 250_000
+BATCH_VALUES = 50_000
 # Past either, "normal" draws each set's two sums of squares, which have the same distribution.
 MAX_DRAWN_VALUES = 20_000_000
 _MAX_HELD_VALUES = 8_000_000
@@ -70,7 +70,7 @@ class Simulation:
     def histogram(self, bins: float) -> Histogram:
         bins = limits.whole_number(bins, "bins", 1, limits.MAX_BINS)
         df = self.fit.df_model, self.fit.df_residual
-        edges = np.arange(bins + 1) * bin_width(self.own_f, *df, bins)
+        edges = np.arange(bins + 1, dtype=np.float64) * bin_width(self.own_f, *df, bins)
         place = np.searchsorted(edges[1:-1], self.f_values, side="right")
         tails = np.append(f_tail(edges[:-1], *df), 0.0)
         return Histogram(
@@ -127,7 +127,7 @@ def _normal(fit: Fit, runs: int, generator: np.random.Generator) -> Floats:
         parts = y @ orthonormal.T
         y -= parts @ orthonormal
         f_values.append(np.square(parts[:, fit.p_mean :]).sum(axis=1) / np.einsum("ij,ij->i", y, y))
-    return np.concatenate(f_values) * (fit.df_residual / fit.df_model)
+    return np.asarray(np.concatenate(f_values) * (fit.df_residual / fit.df_model))
 
 
 def _all_orders(y: Floats) -> Iterator[Floats]:
@@ -137,9 +137,15 @@ def _all_orders(y: Floats) -> Iterator[Floats]:
 
 
 def _random_orders(y: Floats, runs: int, generator: np.random.Generator) -> Iterator[Floats]:
+    """Sorting by random keys, each with its row in the low bits, is twice as quick as numpy's shuffle."""
+    rows, low_bits = np.arange(len(y)), (1 << (len(y) - 1).bit_length()) - 1
     for size in _batch_sizes(runs, len(y)):
-        batch = np.tile(y, (size, 1))
-        yield generator.permuted(batch, axis=1, out=batch)
+        keys = generator.bit_generator.random_raw((size, len(y))).view(np.int64)
+        keys &= ~low_bits
+        keys |= rows
+        keys.sort(axis=1)
+        keys &= low_bits
+        yield y.take(keys)
 
 
 def _shuffled(view: RowView, y: Floats, batches: Iterator[Floats]) -> Floats:

@@ -93,7 +93,7 @@ def _column(values: Any, place: Place, is_predictor: bool) -> Column:
         return number_column(
             np.asarray(values, float) if is_plain else values.to_numpy(float, na_value=np.nan), place
         )
-    cells = np.where(values.isna(), None, values.astype(object)) if _is_pandas(values) else values  # type: ignore[call-overload]
+    cells: Any = np.where(values.isna(), None, values.astype(object)) if _is_pandas(values) else values
     column = read_column(cells.tolist(), place, is_predictor=is_predictor)
     raise_first_error(column, place)
     return column

@@ -57,8 +57,8 @@ def is_category(column: Column, name: str) -> bool:
     numbers, words = int(counts[Kind.NUMBER]), int(counts[Kind.WORD])
     if 0 < numbers < words:
         raise Unreadable(
-            f"{name} has {numbers:,} of its cells as numbers and {words:,} as words, so it is neither a number "
-            "nor a category. Make it all numbers or all words."
+            f"{name} has {numbers:,} of its cells as numbers and {words:,} as words, so it is neither "
+            "a number nor a category. Make it all numbers or all words."
         )
     return words > 0 and not numbers
 

@@ -81,7 +81,7 @@ def _curvature(dataset: Dataset, view: RowView) -> _Outcome:
     along = "the fitted values" if predictor is None else dataset.predictors[predictor].name
     remedy = "the product of two predictors" if predictor is None else "a higher degree"
     return Verdict.WARNING, (
-        f"The data is curved along {along} ({wording.p_value(evidence.p_value)}), and the fit misses the bend. "
+        f"The data is curved along {along} ({wording.p_value(evidence.p_value)}), and the fit misses it. "
         f"Try {remedy}, or the logarithm of {dataset.y_name}."
     )
 
@@ -106,8 +106,8 @@ def _normality(view: RowView, rows: Mask) -> _Outcome:
     if not evidence.is_alarming:
         return Verdict.FINE, "The residuals could well be normal."
     return Verdict.WARNING, (
-        f"The residuals are not normal ({wording.p_value(evidence.p_value)}), so prediction intervals are off, "
-        'and on few rows the p-value too. Try a logarithm, or LR_PSIM with "shuffle".'
+        f"The residuals are not normal ({wording.p_value(evidence.p_value)}), so prediction intervals "
+        'are off, and on few rows the p-value too. Try a logarithm, or LR_PSIM with "shuffle".'
     )
 
 
@@ -119,8 +119,9 @@ def _serial_correlation(view: RowView) -> _Outcome:
     if not evidence.is_alarming:
         return Verdict.FINE, f"No clear link between one row's residual and the next ({statistic})."
     return Verdict.WARNING, (
-        f"Each residual tends to {'follow' if evidence.size < 2 else 'oppose'} the one before ({statistic}), so "
-        'the p-values are off. If the rows are in time order, use LR_COEF with "HAC", or fit the changes.'
+        f"Each residual tends to {'follow' if evidence.size < 2 else 'oppose'} the one before "
+        f"({statistic}), so the p-values are off. If the rows are in time order, "
+        'use LR_COEF with "HAC", or fit the changes.'
     )
 
 
@@ -144,7 +145,9 @@ def _influence(dataset: Dataset, view: RowView, outliers: Indices) -> _Outcome:
             parts.append(f"{named} {one if len(rows) == 1 else several}.")
     if not parts:
         return Verdict.FINE, "No row is an outlier, and none decides the fit alone."
-    return Verdict.WARNING, " ".join([*parts, "Look for a typing error, and compare the result without."])
+    return Verdict.WARNING, " ".join(
+        [*parts, "Look for a typing error, and see whether the conclusion holds without."]
+    )
 
 
 def _overlap(dataset: Dataset, view: RowView) -> _Outcome:
@@ -158,8 +161,9 @@ def _overlap(dataset: Dataset, view: RowView) -> _Outcome:
         )
     if collinear := diagnostics.collinear_predictors(view.fit):
         names = wording.listed([dataset.predictors[predictor].name for predictor in collinear])
+        highest = wording.number(max(collinear.values()), 2)
         parts.append(
-            f"Other predictors nearly repeat {names} (VIF up to {wording.number(max(collinear.values()), 2)}), "
+            f"Other predictors nearly repeat {names} (VIF up to {highest}), "
             "so their separate slopes are unsure. Drop one, or use the fit only to predict."
         )
     return (Verdict.WARNING, " ".join(parts)) if parts else (Verdict.FINE, "No predictor repeats the others.")
@@ -177,5 +181,6 @@ def _perfection(dataset: Dataset, view: RowView) -> _Outcome:
     if not fit.df_residual:
         return Verdict.NOT_JUDGED, "So few rows could not fit in any other way."
     return Verdict.WARNING, (
-        f"Every row lies exactly on the fit, so F is undefined. Is {dataset.y_name} calculated from the predictors?"
+        f"Every row lies exactly on the fit, so F is undefined. "
+        f"Is {dataset.y_name} calculated from the predictors?"
     )

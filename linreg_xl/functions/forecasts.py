@@ -49,7 +49,7 @@ def _per_point(
 ) -> Table:
     """A row of results for each point. One that cannot be used gets its own error, and spoils no other."""
     values = np.column_stack([v.encode(c) for v, c in zip(variables, points.columns, strict=True)])
-    is_usable = ~np.isnan(values).any(axis=1)
+    is_usable = np.asarray(~np.isnan(values).any(axis=1))
     is_usable[0] &= not points.is_header
     results = compute(values[is_usable], is_usable)
     rows, kinds = iter(results.tolist()), [column.all_kinds() for column in points.columns]

@@ -18,7 +18,7 @@ from linreg_xl.functions.registry import Table, Value, worksheet_function
 def lr_by(
     data: Data, groups: Annotated[Range, "The group of each row, beside known_y."], model: Model
 ) -> Table:
-    """A fit for each group, one row each: N, R Square, F, p-value, intercept, slopes and their standard errors.
+    """One row for each group's own fit: N, R Square, F, p-value, intercept, slopes and standard errors.
 
     Groups are sorted, and ignore case and outer spaces. A row with no group is left out. A group that
     cannot be fitted shows #DIV/0! in its own row. A level that a group lacks shows #N/A, and so does

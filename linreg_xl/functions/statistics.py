@@ -36,7 +36,7 @@ def lr_adjrsq(data: Data, model: Model) -> float:
 
 @worksheet_function(example())
 def lr_f(data: Data, model: Model) -> float:
-    """F: the variation in y that the fit explains over the variation it does not, each per degree of freedom."""
+    """F: the variation in y that the fit explains over what it does not, each per degree of freedom."""
     return fit_of(data, model).f
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from linreg_xl.core.errors import Unreadable
 from linreg_xl.data.files.delimited import read_delimited
-from linreg_xl.data.files.spreadsheets import read_sheets
 from linreg_xl.data.table import Table
 
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
@@ -22,6 +21,9 @@ def read_table(path: Path, sheet: str | None = None, names: Collection[str] = ()
     if suffix not in _WORKBOOK_SUFFIXES:
         kinds = ", ".join(_TEXT_SUFFIXES + _WORKBOOK_SUFFIXES)
         raise Unreadable(f"{path.name} is not a kind of file that can be read. Save it as one of {kinds}.")
+
+    # Loaded late, so that `install` and `doctor` run even where calamine's DLL does not load.
+    from linreg_xl.data.files.spreadsheets import read_sheets
 
     failures = []
     for block in read_sheets(path, sheet):

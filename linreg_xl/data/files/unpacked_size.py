@@ -30,7 +30,7 @@ def refuse_large_package(path: Path) -> None:
         for part in package.infolist():
             if part.file_size > min(_LARGEST_PART, max(_LARGE_PART, _TIGHTEST_PACKING * part.compress_size)):
                 raise OutOfRange(
-                    f"{path.name} unpacks to {part.file_size / 1e6:,.0f} MB, far more than its size suggests. "
+                    f"{path.name} is too large: it unpacks to {part.file_size / 1e6:,.0f} MB. "
                     f"The limit is {limits.CELLS.most:,} cells."
                 )
         if "content.xml" in package.namelist():

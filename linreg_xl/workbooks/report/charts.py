@@ -14,7 +14,7 @@ from linreg_xl.workbooks.report.number_formats import for_column
 from linreg_xl.workbooks.report.page import Page, storable
 from linreg_xl.workbooks.report.sections import heading
 
-_HEIGHTS = (400, 300, 300)
+_HEIGHTS = (440, 350, 350)
 _SPLIT = 3  # the column at which the right-hand charts start
 _FONT = {"name": palette.FONT, "size": 10, "color": palette.MUTED, "bold": False}
 _NO_MARKER = {"type": "none"}
@@ -44,8 +44,11 @@ def chart_section(page: Page, analysis: Analysis, data: dict[str, Plotted]) -> N
     page.across(layout.CHART_ROWS[0] + 1, " ".join(notes), "caption")
     last_bar = " The last bar holds all larger values too." if analysis.simulation else ""
     captions = (
-        ("Good: a level band with no curve and no funnel.", "Good: points along the line."),
-        ("Good: no drift, and no waves.", prose.simulation_result(analysis) + last_bar),
+        (
+            "A sound fit leaves a level band, with no curve and no funnel.",
+            "Normal residuals lie along the line.",
+        ),
+        ("Independent rows show no drift and no waves.", prose.simulation_result(analysis) + last_bar),
     )
     for row, (left, right) in zip(layout.CHART_ROWS[1:], captions, strict=True):
         page.put(row + 1, 0, left, "caption", to=_SPLIT - 1)

@@ -28,7 +28,7 @@ STYLES: dict[str, dict[str, Any]] = {
         **_PANEL,
         **_WRAPPED,
     },
-    "meaning": {"indent": 1, "valign": "top", **_PANEL, **_WRAPPED},
+    "meaning": {"indent": 1, "align": "left", "valign": "top", **_PANEL, **_WRAPPED},
     "notice": {
         "bold": True,
         "font_color": palette.ORANGE,
@@ -56,7 +56,14 @@ STYLES: dict[str, dict[str, Any]] = {
     "fine": {"bold": True, "font_color": palette.BLUE, **_HAIRLINE},
     "warning": {"bold": True, "font_color": palette.ORANGE, "bg_color": palette.PALE_ORANGE, **_HAIRLINE},
     "warned": {"bg_color": palette.PALE_ORANGE, **_HAIRLINE, **_WRAPPED},
-    "caption": {"font_size": 10, "font_color": palette.MUTED, "valign": "top", "indent": 1, **_WRAPPED},
+    "caption": {
+        "font_size": 10,
+        "font_color": palette.MUTED,
+        "align": "left",
+        "valign": "top",
+        "indent": 1,
+        **_WRAPPED,
+    },
     "plain": {},
     "right": {"align": "right"},
     "aside": {"font_color": palette.MUTED, "indent": 1},
@@ -104,7 +111,7 @@ def write_value(sheet: Any, row: int, column: int, value: float | str, cell_form
 def height_for(text: str, pixels: int, style: str) -> int:
     """Hosts do not fit a row to merged or unopened cells, so the height of wrapped text is estimated."""
     scale = STYLES[style].get("font_size", 11) / 11
-    per_line = (pixels - 16) / (scale * (7.0 if STYLES[style].get("bold") else 6.6))
+    per_line = (pixels - 8) / (scale * (6.7 if STYLES[style].get("bold") else 6.4))
     lines = len(textwrap.wrap(text, max(int(per_line), 1))) if STYLES[style].get("text_wrap") else 1
     return min(round(max(lines, 1) * LINE_PIXELS * scale) + _PADDING_PIXELS, 540)
 

@@ -30,7 +30,8 @@ def day(serial: float) -> str:
 def title(analysis: Analysis) -> str:
     names = [variable.name for variable in analysis.dataset.predictors]
     is_short = len(names) == 1 or sum(map(len, names)) < 50
-    return f"{analysis.dataset.y_name} against {wording.listed(names) if is_short else f'{len(names)} predictors'}"
+    predictors = wording.listed(names) if is_short else f"{len(names)} predictors"
+    return f"{analysis.dataset.y_name} against {predictors}"
 
 
 def equation(analysis: Analysis) -> str:
@@ -101,13 +102,15 @@ def _clearest_effect(analysis: Analysis) -> str:
     variable = analysis.dataset.predictors[term.predictor]
     size, direction = number(abs(slope), 3), "higher" if slope > 0 else "lower"
     if term.level is not None:
-        levels = variable.levels
-        effect = f"{y} is on average {size} {direction} where {variable.name} is {levels[term.level]} than {levels[0]}"
+        contrast = (
+            f"where {variable.name} is {variable.levels[term.level]} than where it is {variable.levels[0]}"
+        )
+        effect = f"{y} is on average {size} {direction} {contrast}"
     elif variable.is_date:
         yearly = number(abs(slope) * _DAYS_A_YEAR, 3)
         effect = f"{y} {'rises' if slope > 0 else 'falls'} on average by {size} a day, or {yearly} a year"
     else:
-        effect = f"{y} is on average {size} {direction} for each 1 more of {variable.name}"
+        effect = f"{y} is on average {size} {direction} for each extra unit of {variable.name}"
     others = ", with the other predictors held equal" if len(fit.problem.levels) > 1 else ""
     return f"{effect}{others}."
 
@@ -182,10 +185,10 @@ def simulation_result(analysis: Analysis) -> str:
     simulation = analysis.simulation
     if not simulation:
         return "There is no F to simulate."
+    decimals = max(4, len(str(simulation.runs - 1)))
     if simulation.is_enumerated:
         sets, margin = f"all {simulation.runs:,} orders of y", ""
     else:
-        sets, margin = f"{simulation.runs:,} random data sets", f" ± {number(simulation.margin, 2)}"
-    return (
-        f"{simulation.hits:,} of {sets} reach this F: simulated p = {number(simulation.p_value, 2)}{margin}."
-    )
+        sets, margin = f"{simulation.runs:,} random data sets", f" ± {simulation.margin:.{decimals}f}"
+    p = f"{simulation.p_value:.{decimals}f}"
+    return f"{simulation.hits:,} of {sets} reach this F: simulated p = {p}{margin}."

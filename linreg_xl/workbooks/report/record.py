@@ -56,7 +56,7 @@ class Record:
         try:
             stored = json.loads(str(text))
             if stored.pop("linreg_xl_report") <= FORMAT:
-                options = {
+                options: dict[str, Any] = {
                     k: tuple(v) if isinstance(v, list) else v for k, v in stored.pop("options").items()
                 }
                 return cls(Options(**options), **stored)

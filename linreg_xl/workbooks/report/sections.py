@@ -169,7 +169,12 @@ def steps(page: Page, analysis: Analysis) -> None:
         _explained(page, row, label, value, number_format, note)
     simulated = analysis.simulation.p_value if analysis.simulation else math.nan
     _explained(
-        page, layout.STEPS + 11, "Simulated p-value", simulated, "p", prose.simulation_result(analysis)
+        page,
+        layout.STEPS + 11,
+        "Simulated p-value",
+        simulated,
+        SHARE if simulated > 9e-5 else "p",
+        prose.simulation_result(analysis),
     )
 
 
@@ -189,7 +194,7 @@ def forecasts(page: Page, analysis: Analysis) -> None:
     number_format = for_column(analysis.view.fitted)
     for row, at in enumerate(shown, start=layout.FORECASTS + 2):
         number = int(found.positions[at]) + dataset.inputs.first_row
-        values = [
+        values: list[Value] = [
             prose.forecast_point(analysis, at),
             number,
             found.values[at],
@@ -200,5 +205,6 @@ def forecasts(page: Page, analysis: Analysis) -> None:
         page.across(row, prose.forecast_note(analysis, at), "remark", first=5)
     note = f"A new {dataset.y_name} should fall between the limits {prose.confidence(analysis)} of the time."
     if len(shown) < len(found.positions):
-        note += f" These are the last {len(shown)} of {len(found.positions):,}; the row-by-row sheet has them all."
+        note += f" These are the last {len(shown)} of {len(found.positions):,}."
+        note += " The row-by-row sheet has them all."
     page.across(layout.CHARTS - 2, note, "caption")
