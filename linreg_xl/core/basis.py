@@ -78,7 +78,7 @@ def exact_scales(problem: Problem) -> list[Scale]:
         lows, highs = np.minimum(lows, low), np.maximum(highs, high)
     ranges = list(zip(lows.tolist(), highs.tolist(), strict=True))
     tens = np.array([[largest_ten(max(-low, high))] for low, high in ranges])
-    is_typed, is_short = _round_trips(problem, tens), _round_trips(problem, tens / 100)
+    is_typed, is_short = _round_trips(problem, np.array([tens, tens / 100]))
 
     powers = [term.power for term in problem.terms] + [1]
     scales = []
@@ -102,14 +102,14 @@ def largest_ten(largest: float) -> float:
     return 10.0 ** min(max(decimals, 0), _LARGEST_EXACT_POWER_OF_TEN)
 
 
-def _round_trips(problem: Problem, tens: Floats) -> list[bool]:
-    """Whether each row holds only whole multiples of 1 / ten."""
-    holds = np.ones(len(tens), dtype=bool)
+def _round_trips(problem: Problem, tens: Floats) -> list[list[bool]]:
+    """For each set of tens, whether each row holds only whole multiples of 1 / ten."""
+    holds = np.ones(tens.shape[:2], dtype=bool)
     for block in source_blocks(problem):
-        holds &= (np.rint(block * tens) / tens == block).all(axis=1)
+        holds &= (np.rint(block * tens) / tens == block).all(axis=2)
         if not holds.any():
             break
-    return [bool(flag) for flag in holds]
+    return list(holds.tolist())
 
 
 @dataclass(frozen=True)

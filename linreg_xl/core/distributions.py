@@ -17,7 +17,7 @@ def _special() -> Any:
     return scipy.special
 
 
-def f_tail(f: ArrayLike, df_model: int, df_residual: int) -> Floats:
+def f_tail(f: ArrayLike, df_model: int, df_residual: ArrayLike) -> Floats:
     """The chance of an F at least this large. 1 − cdf would give 0 below 1e-16."""
     return np.asarray(_special().fdtrc(df_model, df_residual, f))
 

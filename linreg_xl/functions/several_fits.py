@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from linreg_xl.core.inference import compare
+from linreg_xl.core.many_lines import many_lines
 from linreg_xl.core.problem import Indices, Problem
 from linreg_xl.data.cells import DIV0, NA
 from linreg_xl.data.dataset import build_dataset, complete_rows
@@ -28,8 +29,10 @@ def lr_by(
     names = dataset.term_names
     r_squared, f = ("R Square", "F") if model.intercept else ("R Square (uncentred)", "F (uncentred)")
     table: Table = [["Group", "N", r_squared, f, "P-value", *names, *(f"SE {name}" for name in names[1:])]]
-    for group, rows in split_into_groups(dataset, data.known_y, groups):
-        table.append([group, len(rows), *_group_results(dataset.problem, rows)])
+    rows_of = dict(split_into_groups(dataset, data.known_y, groups))
+    lines = many_lines(dataset.problem, list(rows_of.values()))
+    for (group, rows), line in zip(rows_of.items(), lines, strict=True):
+        table.append([group, len(rows), *(line or _group_results(dataset.problem, rows))])
     return table
 
 
