@@ -113,6 +113,7 @@ def _choice(name: str, words: Any, default: str | None, help_text: str) -> Calla
 @_choice("--method", get_args(Method), Options.method, "How the data sets are simulated.")
 @_choice("--decimal", ("point", "comma"), None, "The decimal mark, where the file leaves it open (1,234).")
 @_choice("--dates", ("dmy", "mdy"), None, "The order in dates, where the file leaves it open (03/04/2026).")
+@click.option("--encoding", metavar="NAME", help="The code page of a text file from abroad, such as cp1251.")
 def report(
     file: Path,
     y: str | None,
@@ -123,6 +124,7 @@ def report(
     as_json: bool,
     decimal: str | None,
     dates: str | None,
+    encoding: str | None,
     **model: Any,
 ) -> None:
     """Write the full report for a csv, tsv, xlsx, xlsm, xls or ods file."""
@@ -134,7 +136,7 @@ def report(
     if file.stat().st_size > _LONG_FILE_BYTES:
         click.echo(f"Reading {file.name}", err=True)
     weights = [model["weights"]] if model["weights"] else []
-    table = read_table(file, sheet, [*([y] if y else []), *x, *weights, *model["categories"]])
+    table = read_table(file, sheet, [*([y] if y else []), *x, *weights, *model["categories"]], encoding)
     y, x = _columns(table, y, x, model["categories"], weights)
     styles = [
         style

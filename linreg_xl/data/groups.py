@@ -13,7 +13,7 @@ from linreg_xl.core.problem import Floats, Indices, Problem
 from linreg_xl.data.cells import CellError, ErrorInCell
 from linreg_xl.data.dataset import Dataset
 from linreg_xl.data.ranges import Range
-from linreg_xl.data.variables import label
+from linreg_xl.data.variables import label, label_key
 
 
 def split_into_groups(dataset: Dataset, y: Range, groups: Range) -> Iterator[tuple[float | str, Indices]]:
@@ -30,7 +30,7 @@ def split_into_groups(dataset: Dataset, y: Range, groups: Range) -> Iterator[tup
         if isinstance(cell, CellError):
             raise ErrorInCell(cell, groups.place()(start + cells.index(cell)))
         is_number = isinstance(cell, int | float)
-        key = key_of[cell] = "" if is_number and not np.isfinite(float(str(cell))) else label(cell).casefold()
+        key = key_of[cell] = "" if is_number and not np.isfinite(float(str(cell))) else label_key(cell)
         if key and (is_number or key not in labels):
             labels[key] = float(str(cell)) if is_number else label(cell)
     keys = sorted(labels, key=lambda key: (1, key) if isinstance(labels[key], str) else (0, labels[key]))

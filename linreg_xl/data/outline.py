@@ -10,7 +10,7 @@ from linreg_xl.core.errors import Unreadable
 from linreg_xl.data.cells import CellError, Rows
 from linreg_xl.data.columns import Kind, kind_of_label
 from linreg_xl.data.text import read_text
-from linreg_xl.data.variables import label
+from linreg_xl.data.variables import label, label_key
 
 SAMPLE_ROWS = 200
 _NOTE = re.compile(r"[*#†©]\s*[^\W\d]|(sources?|notes?|footnotes?)\b.*:", re.IGNORECASE)
@@ -48,12 +48,12 @@ def find_outline(rows: Rows, known_names: Collection[str] = ()) -> Outline:
 
     filled = {at: len(kinds[at]) - kinds[at].count(Kind.BLANK) for at in sample}
     usual = Counter(filled[at] for at in sample if count(at, Kind.NUMBER, Kind.FLAG)).most_common(1)[0][0]
-    wanted = {name.casefold() for name in map(label, known_names)}
+    wanted = set(map(label_key, known_names))
     candidates: list[tuple[tuple[int, ...], int]] = []
     first = sample[-1]
     for at in sample:
         texts = [label(cell) for cell in rows[at]]
-        known = len(wanted.intersection(text.casefold() for text in texts))
+        known = len(wanted.intersection(map(label_key, texts)))
         words = count(at, Kind.WORD) or _years([text for index, text in enumerate(texts) if index in numeric])
         is_caption = filled[at] <= usual / 2 or next(filter(None, texts)).endswith(":")
         if words and (known or not is_caption) and (not candidates or not count(at, Kind.NUMBER)):
@@ -103,10 +103,10 @@ def _is_note(rows: Rows, start: int, at: int) -> bool:
     index = next(index for index, kind in enumerate(kinds) if kind != Kind.BLANK)
     if kinds[index] != Kind.WORD:
         return False
-    text = label(rows[at][index]).casefold()
+    text = label_key(rows[at][index])
     if _NOTE.match(text):
         return True
     # A word that the column has had before is a level, in a row that waits for its forecast.
     return Kind.NUMBER not in kinds and not any(
-        label(row[index]).casefold() == text for row in rows[start:at][-SAMPLE_ROWS:] if len(row) > index
+        label_key(row[index]) == text for row in rows[start:at][-SAMPLE_ROWS:] if len(row) > index
     )

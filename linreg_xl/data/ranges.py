@@ -13,7 +13,7 @@ from linreg_xl.data.cells import Cell, CellError, ErrorInCell, Rows
 from linreg_xl.data.columns import Column, Kind, Place, read_column
 from linreg_xl.data.dataset import Inputs, Named
 from linreg_xl.data.text import Style
-from linreg_xl.data.variables import label
+from linreg_xl.data.variables import label, label_key
 
 T = TypeVar("T")
 _ROW_TYPES = (list, tuple, np.ndarray)
@@ -159,8 +159,8 @@ def read_new_points(
     columns = [
         read_column(cells, new.place(index, count), styles[index]) for index, cells in enumerate(variables)
     ]
-    first = [label(cells[0]).casefold() for cells in variables]
-    wanted = [name.casefold() for name in names]
+    first = [label_key(cells[0]) for cells in variables]
+    wanted = list(map(label_key, names))
     is_header = sorted(first) == sorted(wanted)
     if is_header and len(set(wanted)) == count:
         columns = [columns[first.index(name)] for name in wanted]

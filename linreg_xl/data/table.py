@@ -19,7 +19,7 @@ from linreg_xl.data.dataset import Inputs, Named
 from linreg_xl.data.outline import SAMPLE_ROWS, Outline, find_outline, is_empty, kind_of_cell
 from linreg_xl.data.text import DECIMAL_STYLES, Style, read_text
 from linreg_xl.data.totals import total_rows
-from linreg_xl.data.variables import label
+from linreg_xl.data.variables import label, label_key
 
 HIDDEN = "hidden by the filter"
 _COUNTER_NAME = re.compile(r"(row|obs|index|no|nr|id|.*[ _]id|#|unnamed.*|column [a-z]+)\.?", re.IGNORECASE)
@@ -68,8 +68,8 @@ class Table:
             heading = label(self._header[index]) if index < len(self._header) else ""
             if heading or not is_empty(self._cells(number, self.rows)):
                 name = heading or f"Column {column_letters(number)}"
-                seen[name.casefold()] += 1
-                names[number] = name + (f" ({seen[name.casefold()]})" if seen[name.casefold()] > 1 else "")
+                seen[key := label_key(name)] += 1
+                names[number] = name + (f" ({seen[key]})" if seen[key] > 1 else "")
         return names
 
     @property
@@ -85,9 +85,9 @@ class Table:
 
     def column_named(self, name: str) -> int:
         """The column with this heading, in any case and spacing, or else with this letter."""
-        wanted = label(name).casefold()
-        by_name = {heading.casefold(): number for number, heading in self.names.items()}
-        if f"{wanted} (2)" in by_name and sum(label(cell).casefold() == wanted for cell in self._header) > 1:
+        wanted = label_key(name)
+        by_name = {label_key(heading): number for number, heading in self.names.items()}
+        if f"{wanted} (2)" in by_name and sum(label_key(cell) == wanted for cell in self._header) > 1:
             letters = " and ".join(column_letters(by_name[key]) for key in (wanted, f"{wanted} (2)"))
             raise Unreadable(f'Columns {letters} are both named "{name}". Rename one.')
         if wanted in by_name:
@@ -189,7 +189,7 @@ class Table:
     def _is_measure(self, number: int) -> bool:
         if self._usual_kind(number) != Kind.WORD:
             return self._usual_kind(number) != Kind.BLANK
-        words = [word for cell in self._cells(number, self._sample) if (word := label(cell).casefold())]
+        words = [word for cell in self._cells(number, self._sample) if (word := label_key(cell))]
         # A column of remarks is mostly blank, and would take its blank rows out of the fit.
         is_filled = len(words) > 0.8 * sum(not is_empty(row) for row in self._sample)
         return is_filled and 1 < len(set(words)) <= min(_MOST_PROPOSED_LEVELS, len(words) / 2)

@@ -28,6 +28,9 @@ DECIMAL_STYLES = frozenset({Style.DECIMAL_POINT, Style.DECIMAL_COMMA})
 MISSING_MARKS = frozenset({"n/a", "na", "n.a.", "nan", "null", "-", "--", "–", "—", ".", "..", "...", "?"})
 DAY_ZERO = datetime(1899, 12, 30)
 _LONGEST_VALUE = 64
+# For the full-width characters of East Asian keyboards.
+NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+_PLAIN_CHARACTERS = NARROW | str.maketrans("−–", "--")
 
 _DIGIT = re.compile(r"[0-9]")
 # Text that Python's float() reads rightly: always, and once the decimal mark is known to be a point.
@@ -69,11 +72,12 @@ _FIRST_YEAR, _LAST_YEAR = 1500, 2500
 
 def read_text(text: str) -> Reading | None:
     """The number or date in stripped text, or None for a word."""
+    text = text if text.isascii() else text.translate(_PLAIN_CHARACTERS)
     if len(text) > _LONGEST_VALUE or not _DIGIT.search(text):
         return None
     if PLAIN_NUMBER.fullmatch(text):
         return Reading({Style.DECIMAL_POINT if "." in text else None: float(text)})
-    return _read_number(text.replace("−", "-").replace("–", "-")) or _read_date(text.casefold())
+    return _read_number(text) or _read_date(text.casefold())
 
 
 def serial_number(moment: date | time | timedelta) -> float:

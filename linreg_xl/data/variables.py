@@ -1,5 +1,6 @@
 """A column as a variable of the model: numbers, or the levels of a category."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import compress, repeat
@@ -10,7 +11,7 @@ import numpy as np
 from linreg_xl.core.errors import Unreadable
 from linreg_xl.core.problem import Floats, Mask
 from linreg_xl.data.columns import Column, Kind
-from linreg_xl.data.text import Style
+from linreg_xl.data.text import NARROW, Style
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,9 @@ class Variable:
     def encode(self, column: Column) -> Floats:
         """The column's values or level numbers, with NaN for each cell that has none."""
         if self.levels:
-            number_of = {label.casefold(): float(number) for number, label in enumerate(self.levels)}
+            number_of = {label_key(level): float(number) for number, level in enumerate(self.levels)}
             cells = list(column.cells)
-            code_of = {cell: number_of.get(label(cell).casefold(), np.nan) for cell in dict.fromkeys(cells)}
+            code_of = {cell: number_of.get(label_key(cell), np.nan) for cell in dict.fromkeys(cells)}
             return np.fromiter(map(code_of.get, cells, repeat(np.nan)), float, len(cells))
         if column.kinds is None:
             return column.values
@@ -43,6 +44,11 @@ def label(cell: Any) -> str:
     if isinstance(cell, float):
         return f"{cell:.15g}"
     return "" if cell is None else " ".join(str(cell).split())
+
+
+def label_key(cell: Any) -> str:
+    """Equal for labels that differ only in case, spacing, width or how an accent is stored."""
+    return unicodedata.normalize("NFD", label(cell)).translate(NARROW).casefold()
 
 
 def holds_flags(column: Column) -> bool:
@@ -79,7 +85,6 @@ def levels_in(column: Column, used: Mask | None) -> tuple[str, ...]:
     value_of = dict(zip(cells, np.nan_to_num(values, nan=np.inf).tolist(), strict=True))
     found: dict[str, tuple[float, str, str]] = {}
     for cell, value in value_of.items():
-        text = label(cell)
-        is_flag = text.casefold() in ("true", "false")
-        found.setdefault(text.casefold(), (np.inf if is_flag else value, text.casefold(), text))
+        key = label_key(cell)
+        found.setdefault(key, (np.inf if key in ("true", "false") else value, key, label(cell)))
     return tuple(text for _, _, text in sorted(found.values()))

@@ -8,6 +8,7 @@ import inspect
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, is_dataclass
+from itertools import zip_longest
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypeVar, get_args, get_origin
 
 from linreg_xl.core.errors import OutOfRange, RegressionError, SizeMismatch, Undefined, Unreadable
@@ -90,19 +91,21 @@ class Function:
     parameters: tuple[tuple[str, type | None, int], ...]  # name, bundle, how many arguments it takes
     explains_errors: bool
 
-    def call(self, given: Sequence[Any]) -> Result:
+    def compute(self, given: Sequence[Any]) -> Result:
+        """The implementation's own result, or its RegressionError."""
         if len(given) > len(self.arguments):
             raise TypeError(f"{self.name} takes at most {len(self.arguments)} arguments.")
-        padded = [*given, *[None] * (len(self.arguments) - len(given))]
+        values = iter([argument.read(value) for argument, value in zip_longest(self.arguments, given)])
+        bound = {
+            name: bundle(*(next(values) for _ in range(count))) if bundle else next(values)
+            for name, bundle, count in self.parameters
+        }
+        return self.implementation(**bound)
+
+    def call(self, given: Sequence[Any]) -> Result:
+        """The result as cells can hold it."""
         try:
-            values = iter(
-                [argument.read(value) for argument, value in zip(self.arguments, padded, strict=True)]
-            )
-            bound = {
-                name: bundle(*(next(values) for _ in range(count))) if bundle else next(values)
-                for name, bundle, count in self.parameters
-            }
-            result = self.implementation(**bound)
+            result = self.compute(given)
         except RegressionError as error:
             return [[str(error)]] if self.explains_errors else error_value(error)
         if isinstance(result, list):

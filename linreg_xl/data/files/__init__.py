@@ -11,13 +11,15 @@ _TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
-def read_table(path: Path, sheet: str | None = None, names: Collection[str] = ()) -> Table:
+def read_table(
+    path: Path, sheet: str | None = None, names: Collection[str] = (), encoding: str | None = None
+) -> Table:
     """The table in a file: on the sheet named, or else on the first that has one with these columns."""
     suffix = path.suffix.lower()
     if suffix in _TEXT_SUFFIXES:
         if sheet is not None:
             raise Unreadable(f"{path.name} is a text file, and has no sheets.")
-        return Table.of(read_delimited(path), names)
+        return Table.of(read_delimited(path, encoding), names)
     if suffix not in _WORKBOOK_SUFFIXES:
         kinds = ", ".join(_TEXT_SUFFIXES + _WORKBOOK_SUFFIXES)
         raise Unreadable(f"{path.name} is not a kind of file that can be read. Save it as one of {kinds}.")

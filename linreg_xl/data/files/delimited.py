@@ -2,7 +2,9 @@
 
 import csv
 import io
+import locale
 import re
+import sys
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -19,18 +21,21 @@ from linreg_xl.data.text import read_text
 
 # The comma is last: where another splits as well, commas are decimal marks.
 _DELIMITERS = "\t;|,"
-# What spreadsheets save. Left open, the guess for a short file is often a rare code page.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "cp1250", "cp1251", "cp932", "gb18030"]
+# What this machine's spreadsheets save. A guess among more code pages often reads £ as Ł.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", locale.getencoding() if sys.platform == "win32" else "cp1252"]
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[^\w\r\n]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _ERROR = re.compile(r"#(?:N/A|NAME\?|[A-Z/0]+!)")
 _END = "\0end"
 _LONGEST_FILE = 2**30
 
 
-def read_delimited(path: Path) -> Block:
+def read_delimited(path: Path, encoding: str | None = None) -> Block:
     _refuse_if_too_large(path)
-    decoded = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    text = "" if decoded is None else str(decoded).lstrip("\ufeff").rstrip("\x1a")
+    allowed = [encoding] if encoding else _ENCODINGS
+    decoded = charset_normalizer.from_path(path, cp_isolation=allowed, threshold=1.0).best()
+    if decoded is None:
+        raise Unreadable(f"{path.name} is not text in the encoding expected. Name its own with --encoding.")
+    text = str(decoded).lstrip("\ufeff").rstrip("\x1a")
     if not text.strip() or "\0" in text:
         raise Unreadable(f"{path.name} is empty, or is not a text file.")
 

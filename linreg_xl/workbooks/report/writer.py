@@ -18,6 +18,8 @@ from linreg_xl.workbooks.report.rows_sheet import Progress, write_rows_sheet
 
 SHEET_NAMES = ("Report", "Report rows")
 _A4 = 9
+# A longer report goes to disk row by row. Its text then stands in the cells, not in the shared table.
+_MOST_CELLS_HELD = 200_000
 
 
 def write_report(
@@ -42,9 +44,9 @@ def write_report(
     chart_section(page, analysis, plotted)
 
     with whole_file(path) as scratch, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        # Row by row, so that memory does not grow with the sheet.
+        is_long = len(analysis.table.rows) * (len(analysis.options.x) + 8) > _MOST_CELLS_HELD
         workbook = xlsxwriter.Workbook(
-            scratch, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+            scratch, {"constant_memory": is_long, "tmpdir": folder, "use_zip64": True}
         )
         workbook.set_properties({"title": prose.title(analysis)[:250]})
         formats = Formats(workbook)

@@ -1,0 +1,141 @@
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+
+from linreg_xl import hosting
+from linreg_xl.workbooks import shipped
+from tests.cli.running import refusal, report, run
+from tests.workbooks.ooxml import assert_valid
+
+X, Y = np.arange(1.0, 9), np.array([12.0, 15, 21, 17, 26, 22, 33, 30])
+SHOP, WEIGHT = np.array([7, 7, 9, 9, 7, 9, 7, 9]), np.array([1.0, 2, 1, 3, 1, 2, 4, 1])
+
+
+@pytest.fixture
+def data(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = np.column_stack([X, SHOP, WEIGHT, Y])
+    np.savetxt("data.csv", rows, "%g", ",", header="Ads,Shop,Weight,Sales", comments="")
+    return tmp_path / "data.csv"
+
+
+def names(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+def test_the_demo_prints_the_steps_and_writes_the_report(data):
+    stackloss = sm.datasets.stackloss.load_pandas().data
+    wanted = sm.OLS(stackloss.STACKLOSS, sm.add_constant(stackloss.AIRFLOW)).fit()
+    result = run("demo")
+    steps = dict(line.rsplit(None, 1) for line in result.stdout.splitlines() if "   " in line)
+    found = [
+        float(steps[name].replace(",", "")) for name in ("SS(mean)", "SS(fit)", "R Square", "F", "P-value")
+    ]
+    figures = [wanted.centered_tss, wanted.ssr, wanted.rsquared, wanted.fvalue, wanted.f_pvalue]
+    assert found == pytest.approx(figures, rel=1e-5, abs=0)
+    assert "Brownlee" in result.stdout
+    assert_valid(data.with_name("linreg_demo.xlsx"))
+
+
+def test_the_model_options(data):
+    options = "--x ads --category shop --weights weight --degree 2 --errors hc3 --runs 99"
+    found = report(data, *options.split())
+    wanted = sm.WLS(Y, np.column_stack([X**0, X, X**2, SHOP == 9]), WEIGHT).fit(cov_type="HC3", use_t=True)
+    assert [term["term"] for term in found["coefficients"]] == ["Intercept", "Ads", "Ads²", "Shop: 9 vs 7"]
+    for key, values in {
+        "estimate": wanted.params,
+        "standard_error": wanted.bse,
+        "p_value": wanted.pvalues,
+    }.items():
+        assert [term[key] for term in found["coefficients"]] == pytest.approx(values)
+    assert 100 * found["p_simulated"] == pytest.approx(round(100 * found["p_simulated"]))
+
+
+def test_a_fit_through_the_origin(data):
+    (term,) = report(data, "--x", "Ads", "--no-intercept")["coefficients"]
+    assert term["estimate"] == pytest.approx(X @ Y / (X @ X))
+
+
+def test_what_is_undefined_is_null(data):
+    data.write_text("x,y\n1,2\n2,5\n")
+    found = report(data)
+    assert (found["r_squared"], found["f"], found["p_value"]) == (1, None, None)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--y Sails", 'no column "Sails". The columns are "Ads", "Shop", "Weight", "Sales".'),
+        ("--y Sales --x sales", "cannot be both"),
+        ("--degree 13", "degree must be a whole number from 1 to 12"),
+        ("--confidence 95", "between 0 and 1"),
+        ("--method shuffle --weights Weight", "no weights"),
+        ("--sheet Data", "has no sheets"),
+    ],
+)
+def test_a_bad_option_gets_one_message(data, options, message):
+    assert message in refusal(data, *options.split())
+
+
+@pytest.mark.parametrize("command", [["report", "data.csv"], ["demo"], ["template"]])
+def test_no_file_is_replaced_unasked(data, command):
+    assert run(*command).exit_code == run(*command).exit_code == 0
+    assert len(names(data.parent)) == 3
+    mine = data.with_name("mine.xlsx")
+    mine.write_text("mine")
+    assert "exists already" in run(*command, "-o", mine).stderr
+    assert mine.read_text() == "mine"
+
+
+def test_force_replaces_a_report_but_never_the_input(data):
+    book = data.with_name("book.xlsx")
+    book.write_text("old")
+    assert run("report", data, "-o", book, "--force").exit_code == 0
+    written = book.read_bytes()
+    assert written.startswith(b"PK")
+    assert "its own data" in run("report", book, "-o", "./book", "--force").stderr
+    assert book.read_bytes() == written
+
+
+def test_the_template_is_a_copy(data):
+    run("template", "-o", "lesson")
+    assert data.with_name("lesson.xlsx").read_bytes() == shipped.TEMPLATE.read_bytes()
+
+
+@pytest.mark.parametrize("failure", [OSError(28, "No space left on device"), KeyboardInterrupt()])
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(data, monkeypatch, failure):
+    def fail(*_, **__):
+        raise failure
+
+    old = data.with_name("old.xlsx")
+    old.write_text("old")
+    monkeypatch.setattr("zipfile.ZipFile.write", fail)
+    assert run("report", data, "-o", old, "--force").exit_code == 1
+    assert (names(data.parent), old.read_text()) == (["data.csv", "old.xlsx"], "old")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without telling it")
+def test_a_process_ended_while_it_writes_leaves_no_file(data):
+    np.savetxt(
+        data, np.random.default_rng(0).normal(size=(30_000, 2)), "%.4f", ",", header="x,y", comments=""
+    )
+    command = [sys.executable, "-m", "linreg_xl", "report", data]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+        while names(data.parent) == ["data.csv"] and process.poll() is None:
+            time.sleep(0.005)
+        process.send_signal(signal.SIGTERM)
+        assert "Writing the report" in process.stderr.read()
+    assert (process.returncode, names(data.parent)) == (1, ["data.csv"])
+
+
+def test_a_fault_of_ours_goes_to_the_log(data, monkeypatch, caplog):
+    monkeypatch.setattr(hosting, "log_path", lambda: data.with_name("log.txt"))
+    monkeypatch.setattr("linreg_xl.cli.workbooks.analyse", None)
+    result = run("report", data)
+    assert result.exit_code == 1 and "log.txt" in result.stderr and "Traceback" not in result.stderr
+    assert "TypeError" in caplog.text
