@@ -44,7 +44,8 @@ def variant(value: Any) -> Variant:
     if isinstance(value, dict):
         return Variant(pythoncom.VT_ERROR, _Value(long=value["error"]))
     if isinstance(value, str):
-        return Variant(pythoncom.VT_BSTR, _Value(address=_ole.SysAllocString(value)))
+        # In VBA, a String that was never set is a null pointer.
+        return Variant(pythoncom.VT_BSTR, _Value(address=_ole.SysAllocString(value) if value else None))
     if isinstance(value, bool):
         return Variant(pythoncom.VT_BOOL, _Value(short=-value))
     if isinstance(value, int):

@@ -34,7 +34,7 @@ Public Function FunctionCatalog() As Collection
             "FALSE forces the line through the origin. TRUE if left out.", _
             "A weight for each row, such as 1 / variance. 0 leaves a row out.", _
             "2 adds each predictor's square, 3 its cube too, up to 12. 1 if left out."))
-    entries.Add Array("LR_F", "F: the variation in y that the fit explains over the variation it does not, each per degree of freedom.", _
+    entries.Add Array("LR_F", "F: the variation in y that the fit explains over what it does not, each per degree of freedom.", _
         "known_y, known_x, [intercept], [weights], [degree]", Array( _
             "The values to explain: one column or row. A header is welcome.", _
             "The predictors: a column each, beside known_y. Text is a category.", _
@@ -211,7 +211,7 @@ Public Function FunctionCatalog() As Collection
             "The confidence level, between 0 and 1. 0.95 if left out.", _
             "How many measurements each reading is the mean of. 1 if left out.", _
             "With weights: the weight of each new row, or one for all, on the same scale."))
-    entries.Add Array("LR_BY", "A fit for each group, one row each: N, R Square, F, p-value, intercept, slopes and their standard errors.", _
+    entries.Add Array("LR_BY", "One row for each group's own fit: N, R Square, F, p-value, intercept, slopes and standard errors.", _
         "known_y, known_x, groups, [intercept], [weights], [degree]", Array( _
             "The values to explain: one column or row. A header is welcome.", _
             "The predictors: a column each, beside known_y. Text is a category.", _

@@ -42,11 +42,6 @@ Public Function Crossing(ByVal rowsFrom As Range, ByVal columnsFrom As Range) As
         .Resize(rowsFrom.Rows.Count, columnsFrom.Columns.Count)
 End Function
 
-' A sheet's cells from A1 to its used corner.
-Public Function FromCorner(ByVal sheet As Worksheet) As Range
-    Set FromCorner = Spanning(sheet.Cells(1, 1), sheet.UsedRange)
-End Function
-
 Public Function Larger(ByVal one As Long, ByVal other As Long) As Long
     If one > other Then Larger = one Else Larger = other
 End Function

@@ -47,18 +47,18 @@ Private Sub ReenterFormulas(ByVal book As Workbook)
 End Sub
 
 Private Sub ReenterOn(ByVal sheet As Worksheet)
-    Dim texts As Variant, r As Long, c As Long
-    ' With B2, even an empty sheet gives an array.
-    texts = Spanning(FromCorner(sheet), sheet.Cells(2, 2)).Formula
-    For r = 1 To UBound(texts, 1)
-        For c = 1 To UBound(texts, 2)
-            If InStr(texts(r, c), "LR_") > 0 Then Reenter sheet.Cells(r, c)
-        Next c
-    Next r
+    Dim found As Range, cell As Range
+    ' SpecialCells fails if it finds nothing.
+    On Error Resume Next
+    Set found = sheet.Cells.SpecialCells(xlCellTypeFormulas)
+    On Error GoTo 0
+    If found Is Nothing Then Exit Sub
+    For Each cell In found
+        If InStr(cell.Formula, "LR_") > 0 Then Reenter cell
+    Next cell
 End Sub
 
 Private Sub Reenter(ByVal cell As Object)
-    If Not cell.HasFormula Then Exit Sub
     If cell.HasArray Then
         If cell.Address = cell.CurrentArray.Cells(1, 1).Address Then cell.CurrentArray.FormulaArray = cell.FormulaArray
     ElseIf HasSpilling(cell) Then

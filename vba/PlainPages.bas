@@ -3,6 +3,8 @@ Attribute VB_Name = "PlainPages"
 Option Explicit
 Option Private Module
 
+Private lastRow As Long
+
 Public Function NewPage(ByVal sheetName As String, ByVal title As String) As Worksheet
     Dim sheet As Worksheet
     Set sheet = Workbooks.Add(xlWBATWorksheet).Worksheets(1)
@@ -16,6 +18,7 @@ Public Function NewPage(ByVal sheetName As String, ByVal title As String) As Wor
     End With
     sheet.Range("A1").Value2 = title
     sheet.Range("A1").Font.Size = 16
+    lastRow = 1
     Set NewPage = sheet
 End Function
 
@@ -35,7 +38,8 @@ End Sub
 
 Private Function FillRow(ByVal sheet As Worksheet, ByVal rowsDown As Long, ByVal caption As String, ByVal detail As String) As Range
     Dim pair As Range
-    Set pair = sheet.Cells(LastFilledRow(sheet.Range("A:A")) + rowsDown, 1).Resize(1, 2)
+    lastRow = lastRow + rowsDown
+    Set pair = sheet.Cells(lastRow, 1).Resize(1, 2)
     pair.Cells(1, 1).Value2 = caption
     pair.Cells(1, 2).Value2 = detail
     Set FillRow = pair

@@ -8,15 +8,17 @@ Private Const LONGEST_DEFAULT As Long = 255
 
 ' Has the user confirm y and x. False if they cancel.
 Public Function AskColumns(ByVal chosen As Range, ByRef y As Range, ByRef x As Range) As Boolean
-    Dim list As Range, area As Range, proposal As Variant, columnsChosen As Range, i As Long
+    Dim list As Range, area As Range, proposal As Variant, columnsChosen As String, i As Long
     Set list = ListAround(chosen.Areas(1))
     For Each area In chosen.Areas
         ' Whole rows choose rows only.
-        If area.Columns.Count < area.Worksheet.Columns.Count Then Set list = Spanning(list, Crossing(list, area))
+        If area.Columns.Count < area.Worksheet.Columns.Count Then
+            Set list = Spanning(list, Crossing(list, area))
+            columnsChosen = columnsChosen & ColumnsOf(area)
+        End If
     Next area
-    Set columnsChosen = Application.Intersect(chosen.EntireColumn, list)
     If list.Rows.Count > ROWS_FOR_A_PROPOSAL Then Set list = list.Resize(ROWS_FOR_A_PROPOSAL)
-    proposal = Ask(Array("propose", BlockOf(list, ""), ColumnsOf(columnsChosen)))
+    proposal = Ask(Array("propose", BlockOf(list, ""), columnsChosen))
 
     Set y = AskRange("Which column do you want to explain (y)?" & vbLf & "Press OK, or select another.", _
         Crossing(RowsMeant(chosen.Areas(1)), list.Worksheet.Columns(proposal(0))))

@@ -7,6 +7,8 @@ Option Private Module
 Public Function RefreshReports(ByVal book As Workbook) As String
     Dim places As Variant, sheet As Worksheet, reportSheets As New Collection, outcomes As String
     places = Ask(Array("places"))
+    ' Ungroups the sheets, so that nothing pasted on a report can reach another sheet.
+    book.ActiveSheet.Select
     If TypeName(book.ActiveSheet) = "Worksheet" Then
         If IsReport(book.ActiveSheet, places) Then
             RefreshOne book.ActiveSheet, places
@@ -26,6 +28,7 @@ End Function
 ' One report's failure does not hold up the others.
 Private Function OutcomeOf(ByVal report As Worksheet, ByRef places As Variant) As String
     On Error GoTo Failed
+    Application.EnableCancelKey = xlErrorHandler
     If RefreshOne(report, places) Then OutcomeOf = "refreshed." Else OutcomeOf = "left as it was."
     Exit Function
 Failed:
@@ -42,20 +45,14 @@ End Function
 
 ' False if the user chose to keep their changes.
 Private Function RefreshOne(ByVal report As Worksheet, ByRef places As Variant) As Boolean
-    Dim record As Variant, source As Range, rowsSheet As Worksheet, written As Variant, edited As Boolean
+    Dim record As Variant, source As Range, rowsSheet As Worksheet, written As Variant
     record = report.Range(places(RECORD_CELL)).Value2
     Set source = SourceFor(report, places, AskWhether(Array("record_grows", record)))
     Set rowsSheet = RowsSheetOf(report, places)
     RequireUnprotected report
-    If rowsSheet Is Nothing Then
-        RequireRoomForSheets report.Parent
-        edited = AskWhether(Array("is_edited", record, FromCorner(report).Value2, Empty))
-    Else
-        RequireUnprotected rowsSheet
-        edited = AskWhether(Array("is_edited", record, FromCorner(report).Value2, FromCorner(rowsSheet).Value2))
-    End If
-    written = Ask(Array("refreshed_report", BlockOf(source, HiddenRowsOf(source)), record))
-    If edited Or HasNotes(report, written(REPORT_WIDTH)) Or HasNotes(rowsSheet, written(ROWS_WIDTH)) Then
+    If rowsSheet Is Nothing Then RequireRoomForSheets report.Parent Else RequireUnprotected rowsSheet
+    written = AskToWrite(Array("refreshed_report", BlockOf(source, HiddenRowsOf(source)), record))
+    If IsEdited(report, places) Or HasNotes(report, written(REPORT_WIDTH)) Or HasNotes(rowsSheet, written(ROWS_WIDTH)) Then
         If MsgBox("'" & report.Name & "' or its table of rows has changes or notes of yours. Refreshing erases them." & _
             vbLf & vbLf & "Refresh it anyway?", vbYesNo + vbExclamation + vbDefaultButton2, ADD_IN_TITLE) <> vbYes Then
             Ask Array("discard")
@@ -65,6 +62,15 @@ Private Function RefreshOne(ByVal report As Worksheet, ByRef places As Variant) 
     Rewrite report, rowsSheet, written, places
     PointName report, places(SOURCE_NAME), source
     RefreshOne = True
+End Function
+
+Public Function IsEdited(ByVal report As Worksheet, ByRef places As Variant) As Boolean
+    IsEdited = AskWhether(Array("is_edited", report.Range(places(RECORD_CELL)).Value2, _
+        AllValues(report), AllValues(RowsSheetOf(report, places))))
+End Function
+
+Private Function AllValues(ByVal sheet As Worksheet) As Variant
+    If Not sheet Is Nothing Then AllValues = Spanning(sheet.Cells(1, 1), sheet.UsedRange).Value2
 End Function
 
 Private Function SourceFor(ByVal report As Worksheet, ByRef places As Variant, ByVal grows As Boolean) As Range
@@ -101,39 +107,60 @@ Private Function RowsSheetOf(ByVal report As Worksheet, ByRef places As Variant)
     Set RowsSheetOf = corner.Worksheet
 End Function
 
+' Both sheets are replaced, or neither. Excel makes one paste whole or not at all.
 Private Sub Rewrite(ByVal report As Worksheet, ByVal rowsSheet As Worksheet, ByRef written As Variant, ByRef places As Variant)
-    Dim fresh As Workbook, shown As Object, failure As String
+    Dim fresh As Workbook, backup As Worksheet, shown As Object, halfDone As Boolean, failure As String
     Set shown = report.Parent.ActiveSheet
     On Error GoTo Failed
     Set fresh = OpenWritten(written)
+    ' The charts stay where they are.
+    Application.CopyObjectsWithCells = False
+    Set backup = fresh.Worksheets.Add
+    CopyColumns report, backup, written(REPORT_WIDTH), written(LAYOUT_ROWS)
+    CopyColumns fresh.Worksheets(written(REPORT_SHEET)), report, written(REPORT_WIDTH), written(LAYOUT_ROWS)
+    halfDone = True
     If rowsSheet Is Nothing Then
         fresh.Worksheets(written(ROWS_SHEET)).Copy After:=report
         PointName report, places(ROWS_NAME), report.Parent.ActiveSheet.Cells(1, 1)
     Else
-        ReplaceColumns rowsSheet, fresh.Worksheets(written(ROWS_SHEET)), written(ROWS_WIDTH), 0
+        CopyColumns fresh.Worksheets(written(ROWS_SHEET)), rowsSheet, written(ROWS_WIDTH), 0
     End If
-    ReplaceColumns report, fresh.Worksheets(written(REPORT_SHEET)), written(REPORT_WIDTH), written(LAYOUT_ROWS)
+    halfDone = False
     GoTo Finish
 Failed:
     failure = Err.Description
     Resume Finish
 Finish:
     On Error GoTo 0
+    If halfDone Then CopyColumns backup, report, written(REPORT_WIDTH), written(LAYOUT_ROWS)
     CloseWritten fresh
     report.Parent.Activate
     shown.Activate
-    If failure <> "" Then Refuse failure
+    If failure <> "" Then Refuse "The report is unchanged. " & failure
 End Sub
 
 ' Whole columns bring their values, formats, merges and widths, and clear what lies below.
-Private Sub ReplaceColumns(ByVal old As Worksheet, ByVal fresh As Worksheet, ByVal columnCount As Long, ByVal rowCount As Long)
+Private Sub CopyColumns(ByVal origin As Worksheet, ByVal target As Worksheet, ByVal columnCount As Long, ByVal rowCount As Long)
     Dim r As Long
-    If old.FilterMode Then old.ShowAllData
-    fresh.Cells(1, 1).Resize(1, columnCount).EntireColumn.Copy Destination:=old.Cells(1, 1)
+    ShowFilteredRows origin
+    ShowFilteredRows target
+    origin.Cells(1, 1).Resize(1, columnCount).EntireColumn.Copy _
+        Destination:=target.Cells(1, 1).Resize(1, columnCount).EntireColumn
     For r = 1 To rowCount
-        old.Rows(r).Hidden = fresh.Rows(r).Hidden
-        If Not fresh.Rows(r).Hidden Then old.Rows(r).RowHeight = fresh.Rows(r).RowHeight
+        target.Rows(r).Hidden = origin.Rows(r).Hidden
+        If Not origin.Rows(r).Hidden Then target.Rows(r).RowHeight = origin.Rows(r).RowHeight
     Next r
+End Sub
+
+' Copying and pasting both pass over filtered rows.
+Private Sub ShowFilteredRows(ByVal sheet As Worksheet)
+    Dim table As ListObject
+    For Each table In sheet.ListObjects
+        If table.ShowAutoFilter Then
+            If table.AutoFilter.FilterMode Then table.AutoFilter.ShowAllData
+        End If
+    Next table
+    If sheet.FilterMode Then sheet.ShowAllData
 End Sub
 
 Private Sub RequireUnprotected(ByVal sheet As Worksheet)
@@ -166,7 +193,7 @@ Private Function OwnName(ByVal sheet As Worksheet, ByVal shortName As String) As
 End Function
 
 ' Nothing if the name is gone, has become #REF!, or leads out of the workbook.
-Public Function TargetOf(ByVal sheet As Worksheet, ByVal shortName As String) As Range
+Private Function TargetOf(ByVal sheet As Worksheet, ByVal shortName As String) As Range
     Dim target As Range
     On Error Resume Next
     Set target = OwnName(sheet, shortName).RefersToRange

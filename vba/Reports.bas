@@ -24,9 +24,15 @@ Public Sub FullReport(ByVal intercept As Boolean, ByVal degree As Long)
     hiddenRows = HiddenRowsOf(source)
     visibleOnly = AskVisibleOnly(hiddenRows)
     If visibleOnly = vbCancel Then Exit Sub
-    AddReport source, Ask(Array("new_report", BlockOf(source, hiddenRows), y.Column, ColumnsOf(x), intercept, _
+    AddReport source, AskToWrite(Array("new_report", BlockOf(source, hiddenRows), y.Column, ColumnsOf(x), intercept, _
         degree, visibleOnly = vbYes, IsWholeList(y), SheetNames(source.Worksheet.Parent)))
 End Sub
+
+' With alerts on, Excel would interrupt a long report to say that it is waiting for another application.
+Public Function AskToWrite(ByRef request As Variant) As Variant
+    Application.DisplayAlerts = False
+    AskToWrite = Ask(request)
+End Function
 
 ' Adds both sheets and their names, or nothing.
 Public Sub AddReport(ByVal source As Range, ByRef written As Variant)
@@ -37,6 +43,7 @@ Public Sub AddReport(ByVal source As Range, ByRef written As Variant)
     On Error GoTo Failed
     places = Ask(Array("places"))
     Set fresh = OpenWritten(written)
+    Application.CopyObjectsWithCells = True
     fresh.Worksheets.Copy After:=source.Worksheet
     Set report = book.Worksheets(written(REPORT_SHEET))
     PointName report, places(SOURCE_NAME), source
@@ -70,10 +77,11 @@ Public Sub RequireRoomForSheets(ByVal book As Workbook)
 End Sub
 
 ' From here on Excel stays quiet, until the button that was pressed restores its settings.
+' Esc is off too, because it would leave the work half done.
 Public Function OpenWritten(ByRef written As Variant) As Workbook
+    Application.EnableCancelKey = xlDisabled
     Application.ScreenUpdating = False
     Application.EnableEvents = False
-    Application.DisplayAlerts = False
     Set OpenWritten = Workbooks.Open(Filename:=written(WRITTEN_PATH), UpdateLinks:=0, ReadOnly:=True, AddToMru:=False)
 End Function
 

@@ -2,15 +2,18 @@ Attribute VB_Name = "RibbonCallbacks"
 ' The ribbon's callbacks. Their names are long because all add-ins share one set of callback names.
 Option Explicit
 
+Private ribbon As IRibbonUI
 Private withoutIntercept As Boolean
 Private degreeIndex As Long
 
 ' Whatever happens, Excel's settings end as they began, and a failure is one message.
 Public Sub LinregPressed(control As IRibbonControl)
-    Dim updating As Boolean, eventsOn As Boolean, alerts As Boolean, news As String, failure As String
+    Dim updating As Boolean, eventsOn As Boolean, alerts As Boolean, withObjects As Boolean
+    Dim news As String, failure As String
     updating = Application.ScreenUpdating
     eventsOn = Application.EnableEvents
     alerts = Application.DisplayAlerts
+    withObjects = Application.CopyObjectsWithCells
     On Error GoTo Failed
     Application.EnableCancelKey = xlErrorHandler
     ForgetFailedStart
@@ -21,6 +24,7 @@ Failed:
     Resume Restore
 Restore:
     On Error Resume Next
+    Application.CopyObjectsWithCells = withObjects
     Application.DisplayAlerts = alerts
     Application.EnableEvents = eventsOn
     Application.ScreenUpdating = updating
@@ -47,6 +51,15 @@ Private Function Perform(ByVal buttonId As String) As String
             Perform = RunSelfTest()
     End Select
 End Function
+
+Public Sub LinregLoaded(loaded As IRibbonUI)
+    Set ribbon = loaded
+End Sub
+
+' Each window has a ribbon of its own, which would go on showing the choices last made in that window.
+Public Sub LinregShowChoices()
+    If Not ribbon Is Nothing Then ribbon.Invalidate
+End Sub
 
 Public Sub LinregGetIntercept(control As IRibbonControl, ByRef returnedValue As Variant)
     returnedValue = Not withoutIntercept

@@ -22,7 +22,10 @@ Public Function RunSelfTest() As String
     TryStep "A link to another user's add-in is repaired"
     TryStep "Full Report adds two sheets"
     TryStep "The report's charts read the report itself"
+    TryStep "A new report does not count as edited"
     TryStep "Refresh Report follows a longer list"
+    TryStep "The charts follow a refresh"
+    TryStep "A filter on a Table is noticed"
     TryStep "New from Template reaches the add-in"
     data.Parent.Close SaveChanges:=False
     results.Parent.Activate
@@ -61,6 +64,7 @@ Private Sub TryFormulas()
     TryFormula "An error inside a table", "ISNA(INDEX(LR_COEF(D2:D5,(A2:A5,A2:A5)),4,2))"
     TryFormula "Text that spells an error stays text", "ISTEXT(INDEX(LR_BY(D2:D5,A2:A5,B2:B5),2,1))"
     TryFormula "LR_CHECK answers in words", "ISTEXT(INDEX(LR_CHECK(D2:D5,A2:A4),1,1))"
+    TryFormula "An array of more than 65,536 rows", "LR_N(ROW(A1:A70000)^2,ROW(A1:A70000))=70000"
     TryFormula "A table of more than 65,536 rows", "ROWS(LR_FSIM(D2:D5,A2:A5,70000))=70000"
 End Sub
 
@@ -101,8 +105,15 @@ Private Function Passes(ByVal label As String) As Boolean
             Passes = ReportIsAdded()
         Case "The report's charts read the report itself"
             Passes = ChartsAreLocal()
+        Case "A new report does not count as edited"
+            Passes = Not IsEdited(report, Ask(Array("places")))
         Case "Refresh Report follows a longer list"
             Passes = RefreshFollows()
+        Case "The charts follow a refresh"
+            Passes = (Application.WorksheetFunction.Sum(report.ChartObjects(1).Chart.SeriesCollection(1).Values) = 15)
+        Case "A filter on a Table is noticed"
+            data.ListObjects.Add(xlSrcRange, data.Range("A1:D6"), , xlYes).Range.AutoFilter Field:=3, Criteria1:="0"
+            Passes = (HiddenRowsOf(ListAround(data.Range("A2"))) = "3 4")
         Case "New from Template reaches the add-in"
             Passes = TemplateIsLive()
     End Select
@@ -131,7 +142,7 @@ Private Function ReportIsAdded() As Boolean
     Dim source As Range
     Set report = Nothing
     Set source = ListAround(data.Range("A2"))
-    AddReport source, Ask(Array("new_report", BlockOf(source, ""), 4, "1", True, 1, False, True, data.Name))
+    AddReport source, AskToWrite(Array("new_report", BlockOf(source, ""), 4, "1", True, 1, False, True, data.Name))
     Set report = data.Parent.ActiveSheet
     ReportIsAdded = (data.Parent.Sheets.Count = 3) And Shows(report, 0.64)
 End Function

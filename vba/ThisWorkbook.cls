@@ -22,8 +22,10 @@ Failed:
         "If the workbook is protected, unprotect it, save it and open it again." & vbLf & vbLf & Err.Description
 End Sub
 
-Private Sub host_WorkbookActivate(ByVal Wb As Workbook)
+Private Sub host_WindowActivate(ByVal Wb As Workbook, ByVal Wn As Window)
+    On Error Resume Next
     DescribeOnce
+    LinregShowChoices
 End Sub
 
 ' Excel may start with no workbook in view, so this is tried until it works.

@@ -6,6 +6,8 @@ import os
 import sys
 from importlib import import_module
 
+from linreg_xl.hosting import log_failure
+
 # xlwings imports these whenever it can. Formulas use none of them, and they are most of its start-up.
 _UNUSED_BY_FORMULAS = ("pandas", "polars", "matplotlib", "plotly", "PIL", "xlwings.pro")
 
@@ -35,5 +37,11 @@ def _restore_environment() -> None:
 
 
 if __name__ == "__main__":
-    prepare()
-    import_module("xlwings").serve(sys.argv[1])
+    # Any that it has are its parent's.
+    sys.stdout = sys.stderr = None
+    try:
+        prepare()
+        import_module("xlwings").serve(sys.argv[1])
+    except Exception:
+        log_failure("Excel's Python")
+        raise
