@@ -1,3 +1,4 @@
+import platformdirs
 import pytest
 
 from tests.excel.pythons import LocalPython
@@ -5,6 +6,8 @@ from tests.excel.stand_in import Excel
 
 
 @pytest.fixture
-def excel(monkeypatch):
+def excel(monkeypatch, tmp_path):
     """The built add-in in the VBA interpreter, with this process as its Python."""
-    return Excel(LocalPython(), monkeypatch)
+    monkeypatch.setattr(platformdirs, "user_cache_path", lambda *_, **__: tmp_path)
+    yield Excel(LocalPython(), monkeypatch)
+    assert list(tmp_path.iterdir()) == [], "A temporary workbook with the user's data was left behind."

@@ -3,6 +3,10 @@
 Each takes the arguments that Microsoft's reference names, and reports to the test's Excel.
 """
 
+import dataclasses
+import re
+
+from pyopenvba._a1 import Area, quote_sheet
 from pyopenvba.apps.excel._model import Application, Range, Sheets, Workbook, Workbooks, Worksheet
 from pyopenvba.formula._calc import registry, values
 from pyopenvba.formula._calc.nodes import Missing
@@ -14,6 +18,12 @@ from linreg_xl.functions import FUNCTIONS
 from tests.excel.vba_values import to_cells, to_vba
 
 XL_A1 = 1
+
+
+def replace(patch, host, name, getter):
+    """Give a member that exists another behaviour."""
+    spec = host._vba_members[name.lower()]
+    patch.setitem(host._vba_members, name.lower(), dataclasses.replace(spec, getter=getter))
 
 
 def supply(excel, patch):
@@ -55,11 +65,42 @@ def supply(excel, patch):
         return after.book.active_sheet
 
     def copy_sheets(sheets, after):
+        assert excel.copies_objects, "The charts would stay behind."
         for sheet in sheets.vba_items():
             after = copy_sheet(sheet, after)
 
+    def copy_columns(origin, destination):
+        # The interpreter copies neither merged cells nor a million rows.
+        assert origin.whole
+        assert not excel.copies_objects, "The charts would be doubled."
+        assert origin.vba_get("Address") == destination.vba_get("Address")
+        sheets, width = (origin.sheet, destination.sheet), origin.first.right
+        if any(area.left <= width < area.right for sheet in sheets for area in sheet.array_formulas.values()):
+            raise error(1004, "You can't change part of an array.")
+        merged = [sheet.merged_areas for sheet in sheets]
+        origin.sheet.merged_areas = destination.sheet.merged_areas = []
+        height = max(row for sheet in sheets for row, _ in sheet.cells_)
+        source, target = (Range(sheet, [Area(1, 1, height, width, sheet.name)]) for sheet in sheets)
+        source.Copy(target)
+        origin.sheet.merged_areas, destination.sheet.merged_areas = merged
+
+    def rename(sheet, name):
+        # The interpreter leaves the old name in the defined names.
+        old, new = rf"(^|(?<==))'?{re.escape(sheet.name)}'?!", quote_sheet(name) + "!"
+        for entry in sheet.book.names_.entries:
+            entry.name, entry.refers_to = re.sub(old, new, entry.name), re.sub(old, new, entry.refers_to)
+        sheet.name = name
+
+    def enter_formula(cells, text):
+        if ".xlam'!" in str(text):
+            raise error(1004, "The interpreter cannot link to an add-in.")
+        formula.setter(cells, text)
+
     def no_threads(_):
         raise error(438)
+
+    def no_charts(*_):
+        raise error(1004, "The interpreter draws no charts.")
 
     member(Application, "InputBox", input_box, "Prompt", "Title", "Default", "Type")
     member(
@@ -67,6 +108,12 @@ def supply(excel, patch):
     )
     member(Application, "CalculateFull", lambda application: application.vba_get("Calculate"))
     member(Application, "EnableCancelKey", None, setter=lambda _, value: None)
+    member(
+        Application,
+        "CopyObjectsWithCells",
+        lambda _: excel.copies_objects,
+        setter=lambda _, value: setattr(excel, "copies_objects", value),
+    )
     member(Application, "ReferenceStyle", lambda _: XL_A1)
     member(Application, "OperatingSystem", lambda _: "an interpreter")
     member(Workbooks, "Open", open_book, "Filename", "UpdateLinks", "ReadOnly", "AddToMru")
@@ -77,7 +124,12 @@ def supply(excel, patch):
     member(Workbook, "Excel8CompatibilityMode", lambda book: book.name.endswith(".xls"))
     member(Sheets, "Copy", copy_sheets, "After")
     member(Worksheet, "Copy", copy_sheet, "After")
+    member(Worksheet, "Name", lambda sheet: sheet.name, setter=rename)
+    formula = Range._vba_members["formula"]
+    member(Range, "Formula", formula.getter, setter=enter_formula)
+    member(Range, "Copy", copy_columns, "Destination")
     member(Worksheet, "CommentsThreaded", no_threads)
+    member(Worksheet, "ChartObjects", no_charts, "Index")
     # The interpreter cuts every range to the used cells. Excel reads all that is asked for.
     bounded = Range.bounded
     patch.setattr(Range, "bounded", lambda cells: bounded(cells) if cells.whole else cells.first)

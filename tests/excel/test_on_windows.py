@@ -1,23 +1,21 @@
 """Everything up to Excel's door, under Wine: the installer, the doctor, xlwings' DLL and the COM server."""
 
-import csv
 import signal
 from contextlib import closing, contextmanager
-from importlib.resources import files
 
 import pytest
-import statsmodels.api as sm
-from linreg_xl.workbooks.report.layout import HEADLINE_CELLS
 
 from linreg_xl.data.cells import NA, VALUE, CellError
 from linreg_xl.functions import FUNCTIONS, evaluate
-from linreg_xl.workbooks.shipped import ADD_IN
+from linreg_xl.workbooks.shipped import ADD_IN, TEMPLATE
 from tests.excel.pythons import WinePython
-from tests.excel.stand_in import Excel
+from tests.excel.reports import NAMES, ROWS, figures, headline, reference_fit
+from tests.excel.stand_in import NO, Excel
 from tests.support import column, need
 from tools import wine
 
 INSTALLED = rf"C:\users\{wine.USER}\AppData\Roaming\Microsoft\Excel\XLSTART\linreg_xl.xlam"
+LOG = rf"C:\users\{wine.USER}\AppData\Local\linreg_xl\Logs\linreg_xl.log"
 PACKAGES = wine.ENVIRONMENT + r"\Lib\site-packages"
 SETTING = r"HKCU\Software\VB and VBA Program Settings\linreg_xl\Python"
 Y, X = column(1.0, 3.0, 2.0, 4.0), column(1.0, 2.0, 3.0, 4.0)
@@ -29,7 +27,12 @@ def windows():
     with wine.fresh_windows() as fresh:
         # How Windows programs know that Excel is there.
         fresh.run(
-            "reg", "add", r"HKCR\Excel.Application\CLSID", "/d", "{00024500-0000-0000-C000-000000000046}"
+            "reg",
+            "add",
+            r"HKCR\Excel.Application\CLSID",
+            "/d",
+            "{00024500-0000-0000-C000-000000000046}",
+            "/f",
         )
         assert cli(fresh, "install").returncode == 0
         yield fresh
@@ -44,6 +47,13 @@ def python(windows):
 @pytest.fixture
 def excel(python, monkeypatch):
     return Excel(python, monkeypatch)
+
+
+@pytest.fixture
+def own_excel(windows, monkeypatch):
+    """For the tests that end the server, which the others share."""
+    with closing(WinePython(windows)) as client:
+        yield Excel(client, monkeypatch)
 
 
 def cli(windows, *arguments):
@@ -66,20 +76,17 @@ def moved_away(path):
         away.replace(path)
 
 
-def stack_loss():
-    names, *rows = csv.reader(files("linreg_xl").joinpath("stackloss.csv").read_text().splitlines())
-    return names, [[float(cell) for cell in row] for row in rows]
-
-
-def reference_fit(rows):
-    return sm.OLS([row[3] for row in rows], sm.add_constant([row[:3] for row in rows])).fit()
+def close_to(result):
+    """Windows' math library differs from this machine's in the last digits."""
+    if isinstance(result, list):
+        return [close_to(item) for item in result]
+    return pytest.approx(result, rel=1e-9) if isinstance(result, float) else result
 
 
 def test_the_main_job(excel):
     """Stack loss, from a range through the add-in's wrapper, the DLL and the COM server into the core."""
-    names, rows = stack_loss()
-    excel.put([names, *rows])
-    expected = reference_fit(rows)
+    excel.put([NAMES, *ROWS])
+    expected = reference_fit(ROWS)
     slopes = [excel.formula(f"=INDEX(LR_SLOPE(D1:D22,A1:C22),{term})") for term in (1, 2, 3)]
     assert slopes == pytest.approx(expected.params[1:], rel=1e-11)
     assert excel.formula("=LR_RSQ(D:D,A:C)") == pytest.approx(expected.rsquared, rel=1e-11)
@@ -90,11 +97,7 @@ def test_the_main_job(excel):
 @pytest.mark.parametrize("function", FUNCTIONS.values(), ids=FUNCTIONS)
 def test_each_function_gives_what_evaluate_gives(excel, function):
     answer = excel.call(function.name, *function.example.arguments)
-    expected = evaluate(function.name, *function.example.arguments)
-    if isinstance(expected, list):
-        assert answer == [pytest.approx(row, rel=1e-9) for row in expected]
-    else:
-        assert answer == pytest.approx(expected, rel=1e-9)
+    assert answer == close_to(evaluate(function.name, *function.example.arguments))
 
 
 @pytest.mark.parametrize("error", [NA, CellError("#NAME?")], ids=str)
@@ -108,13 +111,14 @@ def test_blanks_skipped_arguments_and_errors_within_a_table(excel):
 
 
 def test_a_users_text_stays_text(excel):
-    names = ["#DIV/0!", "2042x", "=1+1", "Жанна"]
-    table = excel.call("LR_BY", Y * 4, X * 4, column(*(name for name in names for _ in Y)))
+    names = ["#DIV/0!", "#N/A", "2042x", "=1+1", "Жанна"]
+    table = excel.call("LR_BY", Y * 5, X * 5, column(*(name for name in names for _ in Y)))
     assert sorted(row[0] for row in table[1:]) == names
     assert excel.call("LR_COEF", [["y"], *Y], [["#N/A"], *X])[2][0] == "#N/A"
 
 
-def test_a_server_that_dies_between_calls_is_replaced(excel, python):
+def test_a_server_that_dies_between_calls_is_replaced(own_excel):
+    excel, python = own_excel, own_excel.python
     assert excel.call("LR_N", Y, X) == 4
     first = python.in_server("__import__('os').getpid()")
     python.execute(f"import os; os.kill({first}, {signal.SIGTERM:d})")
@@ -122,7 +126,8 @@ def test_a_server_that_dies_between_calls_is_replaced(excel, python):
     assert python.in_server("__import__('os').getpid()") != first
 
 
-def test_the_server_takes_nothing_from_the_workbooks_folder_or_the_environment(excel, python, windows):
+def test_the_server_takes_nothing_from_the_workbooks_folder_or_the_environment(own_excel, windows):
+    excel, python = own_excel, own_excel.python
     folder = windows.local(r"C:\workbook")
     folder.mkdir()
     for name in ("numpy.py", "linreg_xl.py", "sitecustomize.py"):
@@ -139,31 +144,35 @@ def test_the_server_takes_nothing_from_the_workbooks_folder_or_the_environment(e
 
 
 def test_full_report_and_refresh_report(excel, windows):
-    names, rows = stack_loss()
-    excel.put([names, *rows[:15]])
-    excel.picks += ["D1", "A1:C1"]
+    excel.put([NAMES, *ROWS[:15]])
+    excel.put(column(NA), top=3)
     assert excel.press("linregFullReport") == []
-    r_squared = f"'{excel.sheet_names[1]}'!{HEADLINE_CELLS['r_squared']}"
-    assert excel.read(r_squared) == pytest.approx(reference_fit(rows[:15]).rsquared)
+    assert headline(excel) == figures(reference_fit([ROWS[0], *ROWS[2:15]]))
 
     excel.do("Worksheets(1).Activate")
-    excel.put(rows[15:], top=17)
-    assert excel.press("linregRefresh") == [f"{excel.sheet_names[1]}: refreshed."]
-    assert excel.read(r_squared) == pytest.approx(reference_fit(rows).rsquared)
-    temporary = excel.python.in_server("__import__('tempfile').gettempdir()")
-    assert list(windows.local(temporary).rglob("*.xlsx")) == []
+    excel.put(ROWS, top=2)
+    assert excel.press("linregRefresh") == ["Report: refreshed."]
+    assert headline(excel) == figures(reference_fit(ROWS))
+
+    excel.do('Range("Report!B2") = "Ask Ann"', 'Range("A1") = "Renamed"')
+    assert "There is no column" in excel.press("linregRefresh")[0]
+    excel.put([NAMES])
+    assert "erases" in excel.press("linregRefresh", NO)[0]
+    assert list(windows.local(rf"C:\users\{wine.USER}\AppData").rglob("*.xlsx")) == []
 
 
-def test_new_from_template_finds_the_installed_template(excel):
-    assert excel.press("linregTemplate") == []
-    assert excel.read("add_in_loaded") is True
+def test_new_from_template_finds_the_installed_template(excel, windows):
+    [path] = excel.app.evaluate('Ask(Array("template"))')
+    assert windows.local(path).read_bytes() == TEMPLATE.read_bytes()
 
 
-def test_a_python_that_exits_gives_a_value_error_and_the_doctor_says_why(excel, windows):
+def test_a_python_that_exits_gives_a_value_error_and_the_doctor_says_why(own_excel, windows):
+    excel = own_excel
     with moved_away(windows.local(PACKAGES + r"\win32com")):
         assert "Python did not start" in excel.press("linregRestart")[0]
         assert excel.call("LR_N", Y, X) == VALUE
         assert "No module named 'win32com'" in complaints(windows)
+    assert "No module named 'win32com'" in windows.local(LOG).read_text()
     excel.press("linregRestart")
     assert excel.call("LR_N", Y, X) == 4
 

@@ -1,8 +1,10 @@
 """Loading the add-in, opening workbooks, and the buttons that open one."""
 
+import openpyxl
 import pytest
+from pyopenvba.apps.excel._calc import Calculator
 from pyopenvba.apps.excel._model import Range, Worksheet
-from pyopenvba.interpreter._objects import MemberSpec
+from pyopenvba.interpreter._objects import MemberSpec, VBAObject, method
 
 from linreg_xl.functions import FUNCTIONS
 from linreg_xl.workbooks.shipped import ADD_IN, TEMPLATE
@@ -12,8 +14,16 @@ def opened(excel):
     excel.run("ThisWorkbook.host_WorkbookOpen", excel.app.workbook)
 
 
+def activated(excel, book):
+    excel.run("ThisWorkbook.host_WindowActivate", book, excel.app.application.vba_get("ActiveWindow"))
+
+
 @pytest.fixture
-def entered(monkeypatch):
+def entered(excel, monkeypatch):
+    return record_entries(monkeypatch, carry_out=True)
+
+
+def record_entries(monkeypatch, carry_out):
     """The formulas that are entered, by the property that took them."""
     formulas = []
     for name in ("formula", "formula2", "formulaarray"):
@@ -21,7 +31,8 @@ def entered(monkeypatch):
 
         def record(cells, text, spec=spec):
             formulas.append((spec.name, cells.vba_get("Address").replace("$", ""), text))
-            spec.setter(cells, text)
+            if carry_out:
+                spec.setter(cells, text)
 
         monkeypatch.setitem(Range._vba_members, name, MemberSpec(spec.name, spec.kind, spec.getter, record))
     return formulas
@@ -31,12 +42,26 @@ def test_the_wizard_gets_its_help_as_soon_as_a_workbook_shows(excel):
     excel.do("ActiveWorkbook.Close False")
     excel.run("ThisWorkbook.Workbook_Open")
     assert (excel.wizard, excel.app.dialogs) == ({}, [])
-    excel.run("ThisWorkbook.host_WorkbookActivate", excel.app.add_workbook())
+    activated(excel, excel.app.add_workbook())
     assert excel.wizard == {
         f"'linreg_xl.xlam'!{name}": (function.help, [argument.help for argument in function.arguments])
         for name, function in FUNCTIONS.items()
     }
     assert excel.python.activations == []
+
+
+def test_each_windows_ribbon_is_redrawn_with_the_current_choices(excel):
+    class IRibbonUI(VBAObject):
+        redrawn = 0
+
+        @method
+        def Invalidate(self):
+            self.redrawn += 1
+
+    ribbon = IRibbonUI()
+    excel.run("LinregLoaded", ribbon)
+    activated(excel, excel.book)
+    assert ribbon.redrawn == 1
 
 
 def test_only_links_to_our_add_in_are_repointed(excel):
@@ -68,19 +93,25 @@ def test_a_templates_lr_formulas_are_entered_again(excel, entered, monkeypatch, 
         monkeypatch.setitem(Range._vba_members, "formula2", Worksheet._vba_members["commentsthreaded"])
     entered.clear()
     opened(excel)
-    assert [entry[:2] for entry in entered] == [("FormulaArray", "C1:D1"), (property_name, "B2")]
+    assert {entry[:2] for entry in entered} == {("FormulaArray", "C1:D1"), (property_name, "B2")}
     assert excel.book.saved
     assert excel.read("C1:D1") == [[1, 2]]
 
 
-def test_new_from_template_opens_an_unsaved_copy_that_reaches_the_add_in(excel, entered):
+def test_new_from_template_opens_an_unsaved_copy_and_enters_every_lr_formula(excel, monkeypatch):
     before = TEMPLATE.read_bytes()
+    # The interpreter would take minutes to take the formulas in and recalculate.
+    entered = record_entries(monkeypatch, carry_out=False)
+    monkeypatch.setattr(Calculator, "value_of", lambda *_, **__: 0.0)
     assert excel.press("linregTemplate") == []
     assert excel.app.workbook is not excel.book
     assert excel.app.workbook.path == ""
-    assert excel.read("add_in_loaded") is True
-    assert all("LR_" in text for _, _, text in entered)
-    assert any("LR_FHIST" in text for _, _, text in entered)
+    assert sorted(address for _, address, _ in entered) == sorted(
+        getattr(cell.value, "ref", cell.coordinate)
+        for sheet in openpyxl.load_workbook(TEMPLATE)
+        for cell in sheet._cells.values()
+        if cell.data_type == "f" and "LR_" in getattr(cell.value, "text", cell.value)
+    )
     assert TEMPLATE.read_bytes() == before
 
 

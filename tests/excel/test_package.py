@@ -95,7 +95,10 @@ def test_the_ribbon_is_attached_and_follows_its_schema():
 
 
 def test_every_callback_exists_with_the_signature_that_office_calls():
-    named = [(kind, *pair) for kind, each in RIBBON for pair in each.items() if re.match("on|get", pair[0])]
+    assert f"Public Sub {RIBBON[0][1].get('onLoad')}(loaded As IRibbonUI)" in MODULES["RibbonCallbacks"]
+    named = [
+        (kind, *pair) for kind, each in RIBBON[1:] for pair in each.items() if re.match("on|get", pair[0])
+    ]
     assert {(kind, attribute) for kind, attribute, _ in named} == set(CALLBACKS)
     for kind, attribute, name in named:
         signature = rf"Public Sub {name}\(control As IRibbonControl{CALLBACKS[kind, attribute]}\)"
