@@ -77,7 +77,15 @@ class Office:
         running = [process for process in family if process.status() != psutil.STATUS_ZOMBIE]
         return [process for process in running if "linreg_xl.calc.worker" in process.cmdline()]
 
+    def documents(self):
+        listing = self.desktop.Components.createEnumeration()
+        return [listing.nextElement() for _ in iter(listing.hasMoreElements, False)]
+
     def stop(self):
+        with suppress(OfficeError):
+            # With windows, Calc would wait for an answer about each unsaved workbook.
+            for document in self.documents():
+                document.close(True)
         with suppress(OfficeError):
             self.desktop.terminate()
         self._bridge.close()
@@ -111,10 +119,10 @@ class Office:
     def new(self):
         return Book(self, self.desktop.loadComponentFromURL("private:factory/scalc", "_blank", 0, ()))
 
-    def open(self, path):
+    def open(self, path, **options):
         """Cells keep the file's cached values until `recalculate`."""
         url = Path(path).resolve().as_uri()
-        return Book(self, self.desktop.loadComponentFromURL(url, "_blank", 0, ()))
+        return Book(self, self.desktop.loadComponentFromURL(url, "_blank", 0, self.properties(**options)))
 
     def add_extension(self, path):
         manager = self.context.getValueByName("/singletons/com.sun.star.deployment.ExtensionManager")
@@ -124,9 +132,11 @@ class Office:
         self.start()
 
 
-def office_with_extension(home, **options):
+def office_with_extension(home, *, environment=None, **options):
     """A running Office whose profile, in `home`, has the extension built for this Python."""
-    office = Office(Path(home, "profile"), **options)
+    # The worker's log and temporary files stay out of the user's own folders.
+    folders = {"XDG_CACHE_HOME": str(Path(home, "cache")), "XDG_STATE_HOME": str(Path(home, "state"))}
+    office = Office(Path(home, "profile"), environment=folders | (environment or {}), **options)
     try:
         office.add_extension(write_to(Path(home)))
     except BaseException:
@@ -198,6 +208,18 @@ class Book:
         cells = self.range(place)
         parser = self.document.createInstance("com.sun.star.sheet.FormulaParser")
         cells.setArrayTokens(parser.parseFormula(formula, cells.getCellByPosition(0, 0).CellAddress))
+
+    def select(self, *places):
+        """Show the places' sheet, and select them as with Ctrl held down."""
+        ranges = self.document.createInstance("com.sun.star.sheet.SheetCellRanges")
+        ranges.addRangeAddresses(tuple(self.range(place).RangeAddress for place in places), False)
+        self.document.CurrentController.ActiveSheet = self.range(places[0]).Spreadsheet
+        self.document.CurrentController.select(ranges if places[1:] else self.range(places[0]))
+
+    def command(self, name):
+        """Choose one of Calc's own commands, such as "DuplicateSheet"."""
+        helper = self.office.service("com.sun.star.frame.DispatchHelper")
+        helper.executeDispatch(self.document.CurrentController.Frame, f".uno:{name}", "", 0, ())
 
     def recalculate(self):
         self.document.calculateAll()

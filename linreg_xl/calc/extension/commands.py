@@ -14,7 +14,6 @@ def new_from_template(window: Window, link: Link) -> None:
     copy = window.load(link.ask("template"), AsTemplate=True)
     # The file's cached values say that the add-in is not loaded.
     copy.calculateAll()
-    copy.setModified(False)
 
 
 _COMMANDS = {
@@ -28,6 +27,8 @@ def run(name: str, context: Any, link: Link) -> None:
     title, command = _COMMANDS[name]
     window = Window(context, title)
     try:
+        # A value that is still being typed looks entered, and must count.
+        window.dispatch("AcceptFormula")
         command(window, link)
     except Refusal as refusal:
         window.warn(str(refusal))

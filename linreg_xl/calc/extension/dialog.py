@@ -5,6 +5,7 @@ from typing import Any
 import uno
 import unohelper
 from com.sun.star.awt import XItemListener
+from com.sun.star.awt.PosSize import POS
 
 from .window import Window
 
@@ -23,6 +24,8 @@ def confirm(
     dialog.setModel(_layout(window, where, tuple(names.values()), hidden_count))
     try:
         dialog.createPeer(window.frame.ContainerWindow.Toolkit, window.frame.ContainerWindow)
+        outer, own = window.frame.ContainerWindow.PosSize, dialog.PosSize
+        dialog.setPosSize((outer.Width - own.Width) // 2, (outer.Height - own.Height) // 3, 0, 0, POS)
         control = dialog.getControl
         control("y").selectItemPos(columns.index(y), True)
         control("x").selectItemsPos(tuple(map(columns.index, x)), True)

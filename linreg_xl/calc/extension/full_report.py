@@ -25,5 +25,8 @@ def full_report(window: Window, link: Link) -> None:
             report, table = on_trial
             report_sheets.point(report, conventions["source_name"], data.cells)
             report_sheets.point(report, conventions["rows_name"], table.getCellByPosition(0, 0))
+            report_sheets.reveal_charts(report)
+            report_sheets.set_view(window, report, frozen=0)
+            report_sheets.set_view(window, table, frozen=1)
             on_trial.clear()
     document.CurrentController.ActiveSheet = report

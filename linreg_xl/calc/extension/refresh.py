@@ -5,20 +5,25 @@ from typing import Any
 from com.sun.star.sheet.CellFlags import FORMULA
 
 from . import reading, report_sheets, source
-from .areas import Area, areas_of, used_area, whole_columns
+from .areas import CONTENT, Area, areas_of, used_area, whole_columns
 from .link import Link, Refusal
 from .window import Window
 
 
 def refresh_report(window: Window, link: Link) -> None:
-    """Refresh the report that is showing or, from any other sheet, all of them."""
+    """Refresh the report that is showing, itself or its rows, or, from any other sheet, all of them."""
     conventions = link.ask("conventions")
     reports = [sheet for sheet in window.document.Sheets if _is_report(sheet, conventions, link)]
     if not reports:
         raise Refusal("This workbook has no report to refresh. Click in your data and choose Full Report.")
     window.require_editable()
     active = window.document.CurrentController.ActiveSheet.Name
-    showing = [report for report in reports if report.Name == active]
+    showing = [
+        report
+        for report in reports
+        for table in [_table_of(report, window.document, conventions["rows_name"])]
+        if active in (report.Name, table and table.Name)
+    ]
     refreshed, problems = [], []
     for report in showing or reports:
         try:
@@ -66,7 +71,7 @@ def _refresh(window: Window, link: Link, report: Any, conventions: dict[str, str
     if not report.NamedRanges.hasByName(conventions["source_name"]):
         raise Refusal("It was made by the command line. Run the same `linreg-xl report` command again.")
     source_cells = report_sheets.pointed_at(report, conventions["source_name"])
-    if source_cells is None:
+    if source_cells is None or not source_cells.queryContentCells(CONTENT).Count:
         raise Refusal("The data that it was made from has been deleted. Make a new one with Full Report.")
     table = _table_of(report, document, conventions["rows_name"])
 
@@ -91,10 +96,12 @@ def _refresh(window: Window, link: Link, report: Any, conventions: dict[str, str
                 _replace_columns(table, new_table, written["widths"][1])
             else:
                 report_sheets.point(report, conventions["rows_name"], new_table.getCellByPosition(0, 0))
-                on_trial.pop()
+                report_sheets.set_view(window, on_trial.pop(), frozen=1)
             _replace_columns(report, new_report, written["widths"][0])
             _copy_row_layout(report, new_report, written["layout_rows"])
             report_sheets.point(report, conventions["source_name"], data.cells)
+    # Undoing an earlier edit would now put an old figure among the new ones.
+    document.UndoManager.clear()
     return True
 
 
@@ -122,7 +129,12 @@ def _require_replaceable(sheet: Any, width: int) -> None:
 
 
 def _replace_columns(old: Any, new: Any, width: int) -> None:
+    # Calc declines, without a word, to copy onto merged cells.
+    whole_columns(old, width).on(old).merge(False)
     old.copyRange(old.getCellByPosition(0, 0).CellAddress, whole_columns(new, width).on(new).RangeAddress)
+    filled = used_area(new)
+    if filled.on(old).getDataArray() != filled.on(new).getDataArray():
+        raise RuntimeError(f"Calc did not copy the new cells onto {old.Name}.")
     for index in range(width):
         column, model = old.Columns.getByIndex(index), new.Columns.getByIndex(index)
         column.Width, column.IsVisible = model.Width, model.IsVisible

@@ -13,6 +13,10 @@ from com.sun.star.beans import PropertyValue
 from .link import Refusal
 
 
+def properties(**values: Any) -> tuple[Any, ...]:
+    return tuple(PropertyValue(Name=name, Value=value) for name, value in values.items())
+
+
 class Window:
     def __init__(self, context: Any, title: str) -> None:
         self._context, self.title = context, title
@@ -24,8 +28,13 @@ class Window:
         return self._context.ServiceManager.createInstanceWithContext(name, self._context)
 
     def load(self, path: str, **options: Any) -> Any:
-        properties = tuple(PropertyValue(Name=name, Value=value) for name, value in options.items())
-        return self._desktop.loadComponentFromURL(uno.systemPathToFileUrl(path), "_blank", 0, properties)
+        url = uno.systemPathToFileUrl(path)
+        return self._desktop.loadComponentFromURL(url, "_blank", 0, properties(**options))
+
+    def dispatch(self, command: str) -> None:
+        """Do what one of Calc's own buttons does."""
+        helper = self.service("com.sun.star.frame.DispatchHelper")
+        helper.executeDispatch(self.frame, f".uno:{command}", "", 0, ())
 
     def inform(self, message: str) -> None:
         self._box(INFOBOX, BUTTONS_OK, message)
