@@ -42,11 +42,12 @@ def chart_section(page: Page, analysis: Analysis, data: dict[str, Plotted]) -> N
             f"The charts show about {MOST_POINTS:,} of the {analysis.fit.n:,} rows, the extremes among them."
         )
     page.across(layout.CHART_ROWS[0] + 1, " ".join(notes), "caption")
+    has_scatter = len(data["standardized"].values) > 0
     last_bar = " The last bar holds all larger values too." if analysis.simulation else ""
     captions = (
         (
             "A sound fit leaves a level band, with no curve and no funnel.",
-            "Normal residuals lie along the line.",
+            "Normal residuals lie along the line." if has_scatter else "The fit leaves no residuals to plot.",
         ),
         ("Independent rows show no drift and no waves.", prose.simulation_result(analysis) + last_bar),
     )
@@ -118,7 +119,7 @@ class Plotter:
         }
         # Fixed ends would cut off the rows that a refresh brings.
         if not self.will_refresh:
-            axis |= _round_ends(values)
+            axis |= _round_ends(values, ticks=4 if "E" in axis["num_format"] else 6)
         return axis | settings
 
     def place(self, chart: Any, band: int, side: str, description: str) -> None:
@@ -135,13 +136,13 @@ def _axis_format(values: Any, is_date: bool) -> str:
     return for_column(values, is_date=is_date, digits=2) if is_date or not 1e-3 <= size < 1e4 else "General"
 
 
-def _round_ends(values: Any) -> dict[str, float]:
+def _round_ends(values: Any, ticks: int) -> dict[str, float]:
     """Left to itself, an axis often starts at 0 and leaves the data in a corner."""
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
     if not 1e-12 * max(-low, high) < high - low < 1e300:
         return {}
-    magnitude = 10.0 ** math.floor(math.log10((high - low) / 6))
-    step = magnitude * next(factor for factor in (1, 2, 5, 10) if factor * magnitude >= (high - low) / 6)
+    magnitude = 10.0 ** math.floor(math.log10((high - low) / ticks))
+    step = magnitude * next(factor for factor in (1, 2, 5, 10) if factor * magnitude >= (high - low) / ticks)
     ends = math.floor(low / step - 0.02) * step, math.ceil(high / step + 0.02) * step
     return {"min": max(ends[0], 0.0) if low >= 0 else ends[0], "max": ends[1], "major_unit": step}
 
@@ -198,7 +199,10 @@ def _histogram_chart(plotter: Plotter) -> None:
     plotter.line(chart, "bin", "expected", palette.NAVY, 1.25)
     plotter.line(chart, "own_x", "own", palette.ORANGE, 1.5, "dash")
     chart.set_legend({"position": "bottom", "font": _FONT, "delete_series": [0, 1]})
-    chart.set_x_axis(plotter.axis("bin", "own_x", min=0, num_format="General"))
+    x_axis, centres = plotter.axis("bin", "own_x", min=0, num_format="General"), plotter.data["bin"].values
+    if "max" in x_axis:
+        x_axis["max"] = round(centres[-1] + centres[0], 10)
+    chart.set_x_axis(x_axis)
     chart.set_y_axis(
         plotter.axis("bar", "tail", "expected", name="Data sets", data=None, min=0, num_format="#,##0")
     )

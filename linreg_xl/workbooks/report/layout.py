@@ -27,6 +27,8 @@ FORECAST_LINES = 24
 CHARTS = FORECASTS + FORECAST_LINES + 4
 CHART_ROWS = (CHARTS + 1, CHARTS + 3, CHARTS + 5)  # one tall row each, with its captions under it
 ROWS = CHARTS + 7
+SECTIONS = (STATISTICS, ANOVA, COEFFICIENTS, STEPS, FORECASTS, CHARTS - 1)
+PAGE_PIXELS = 1_400  # about the height of an A4 page that the columns fill
 
 # Hidden columns: the record, then what the charts plot, each under its name.
 RECORD_COLUMN = LAST_COLUMN + 1

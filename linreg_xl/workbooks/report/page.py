@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections import defaultdict
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from linreg_xl.data.cells import NA, CellError
@@ -112,7 +113,8 @@ def height_for(text: str, pixels: int, style: str) -> int:
     """Hosts do not fit a row to merged or unopened cells, so the height of wrapped text is estimated."""
     scale = STYLES[style].get("font_size", 11) / 11
     per_line = (pixels - 8) / (scale * (6.7 if STYLES[style].get("bold") else 6.4))
-    lines = len(textwrap.wrap(text, max(int(per_line), 1))) if STYLES[style].get("text_wrap") else 1
+    wrapped = sum(len(textwrap.wrap(line, max(int(per_line), 1))) for line in text.splitlines())
+    lines = wrapped if STYLES[style].get("text_wrap") else 1
     return min(round(max(lines, 1) * LINE_PIXELS * scale) + _PADDING_PIXELS, 540)
 
 
@@ -149,6 +151,14 @@ class Page:
 
     def pixels(self, rows: range) -> int:
         return sum(self._heights.get(row, 0) for row in rows)
+
+    def page_breaks(self) -> list[int]:
+        """Before each section that would otherwise be cut in two, and before the charts."""
+        breaks, top = [], 0
+        for start, end in pairwise(layout.SECTIONS):
+            if self.pixels(range(top, end)) > layout.PAGE_PIXELS and self.pixels(range(start, end)):
+                breaks.append(top := start)
+        return [*breaks, layout.CHARTS]
 
     def fingerprint(self) -> str:
         fingerprint = Fingerprint()

@@ -15,6 +15,7 @@ from linreg_xl.functions.wording import number
 from linreg_xl.workbooks.report.analysis import Analysis
 
 _MOST_TERMS_WRITTEN = 16
+_LONGEST_RUN_ON = 160  # characters of names; more get a line each
 _DAYS_A_YEAR = 365.25
 _CLEAR = 0.05
 _LAST_DAY = 2_958_465
@@ -59,7 +60,8 @@ def equation(analysis: Analysis) -> str:
     cancellation = min(max(largest, abs(constant)) / spread, 1e11) if spread else 1.0
     digits = 4 + int(math.log10(max(cancellation, 1.0)))
     parts = [(constant, "")] * problem.intercept + parts
-    written = " ".join(
+    is_long = sum(len(text) for _, text in parts) > _LONGEST_RUN_ON
+    written = ("\n" if is_long else " ").join(
         f"{'−' if value < 0 else '+'} {number(abs(value), digits)}{text}"
         for value, text in parts[:_MOST_TERMS_WRITTEN]
     )

@@ -8,7 +8,7 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from linreg_xl.whole_file import whole_file
-from linreg_xl.workbooks.report import layout, prose, sections
+from linreg_xl.workbooks.report import prose, sections
 from linreg_xl.workbooks.report.analysis import Analysis
 from linreg_xl.workbooks.report.chart_data import chart_data
 from linreg_xl.workbooks.report.charts import Plotter, add_charts, chart_section
@@ -57,7 +57,7 @@ def write_report(
         page.write(report, formats, record.to_text())
         if with_charts:
             add_charts(Plotter(workbook, report, plotted, will_refresh=grows is not None), analysis)
-        report.set_h_pagebreaks([layout.CHARTS])
+        report.set_h_pagebreaks(page.page_breaks())
         try:
             workbook.close()
         except FileCreateError as error:
