@@ -1,8 +1,11 @@
-"""Correct digits on NIST's 22 sets, for us and three peers: python -m benchmarks.accuracy FOLDER"""
+"""Correct digits on NIST's 22 sets, for us and the peers: python -m benchmarks.accuracy FOLDER"""
 
 import argparse
+import shutil
+import subprocess
 import tempfile
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +54,19 @@ def by_statsmodels(reference):
     return answers(fit.params, fit.bse, fit.rsquared, fit.ess, fit.ssr, fit.fvalue)
 
 
+def by_r(reference):
+    script = f"""k <- {int(reference.intercept)}; d <- read.table("stdin")
+        m <- lm(reformulate(".", "V1", k == 1), d); s <- summary(m)
+        sums <- c(sum((fitted(m) - k * mean(fitted(m)))^2), deviance(m))
+        cat(sprintf("%.17g", c(coef(m), sqrt(diag(vcov(m))), s$r.squared, sums, s$fstatistic[1])))"""
+    rows = "".join(
+        " ".join(map(repr, row)) + "\n" for row in np.hstack([reference.y, design(reference)]).tolist()
+    )
+    done = subprocess.run(["Rscript", "-e", script], input=rows, capture_output=True, text=True, check=True)
+    *per_term, r_squared, explained, unexplained, f = map(float, done.stdout.replace("NA", "nan").split())
+    return answers(*np.reshape(per_term, (2, -1)), r_squared, explained, unexplained, f)
+
+
 def by_linest(reference, office):
     x = design(reference)
     n, width = x.shape
@@ -69,17 +85,18 @@ def main():
     parser.add_argument("folder", type=Path, help="the folder with NIST's .dat files")
     folder = parser.parse_args().folder
     warnings.simplefilter("ignore")
-    print("| Set | linreg_xl | numpy | statsmodels | Calc LINEST |\n|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as profile, Office(Path(profile)) as office:
+        solvers = {"linreg_xl": nist.our_answers, "numpy": by_numpy, "statsmodels": by_statsmodels}
+        solvers["Calc LINEST"] = partial(by_linest, office=office)
+        if shutil.which("Rscript"):
+            solvers["R lm"] = by_r
+        print(f"| Set | {' | '.join(solvers)} |\n|---|" + "--:|" * len(solvers))
         for name in nist.REGRESSION_SETS + nist.ANOVA_SETS:
             reference = nist.read(folder / f"{name}.dat")
-            found = [solver(reference) for solver in (nist.our_answers, by_numpy, by_statsmodels)]
-            found.append(by_linest(reference, office))
-            print(
-                f"| {name} | "
-                + " | ".join(f"{nist.fewest_digits(reference, one):.1f}" for one in found)
-                + " |"
+            digits = (
+                f"{nist.fewest_digits(reference, solver(reference)):.1f}" for solver in solvers.values()
             )
+            print(f"| {name} | {' | '.join(digits)} |")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,62 @@
+"""The project as it is handed over: derived files, docs and the wheel."""
+
+import doctest
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tools.build import ROOT, outdated
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_every_derived_file_is_current():
+    assert not list(outdated()), "run python -m tools.build"
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), (file, anchor)
+
+
+def test_the_wheel_works_outside_the_checkout(tmp_path):
+    def python(*arguments):
+        environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+        return subprocess.check_output(
+            [sys.executable, *arguments], cwd=tmp_path, env=environment, encoding="utf-8"
+        )
+
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
+    )
+    python("-m", "pip", "install", "--no-index", "--no-deps", "--target", "site", *tmp_path.glob("*.whl"))
+    shipped = python(
+        "-c", "from linreg_xl.workbooks.shipped import ADD_IN as a; print(a.exists(), a.parents[2].name)"
+    )
+    assert shipped.split() == ["True", "site"]
+    assert "SS(mean)" in python("-m", "linreg_xl", "demo")
+    python("-m", "linreg_xl", "template")
+    for host in ("excel", "calc"):
+        python("-m", "linreg_xl", "install", host, "--to", ".")
+    assert sorted(path.suffix for path in tmp_path.glob("linreg*")) == [
+        ".oxt",
+        ".whl",
+        ".xlam",
+        ".xlsx",
+        ".xlsx",
+    ]
+
+
+def test_the_python_page_shows_what_python_prints():
+    outcome = doctest.testfile(str(ROOT / "docs" / "python.md"), module_relative=False, encoding="utf-8")
+    assert outcome.attempted and not outcome.failed
