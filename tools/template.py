@@ -8,7 +8,7 @@ from pathlib import Path
 
 from xlsxwriter import Workbook
 
-from tools.template_sheets import data, reading, residuals, simulation, steps, why
+from tools.template_sheets import data, plotted, reading, residuals, simulation, steps, why
 from tools.template_sheets.page import Page
 
 TARGET = Path("workbook/linreg_template.xlsx")
@@ -42,10 +42,11 @@ def _workbook() -> io.BytesIO:
             Page(book, "Simulation", simulation.WIDTHS, _WORKINGS_ROW),
             Page(book, "Why a p-value", why.WIDTHS, _WORKINGS_ROW),
         )
-        plotted = steps.write(steps_page)
-        data.write(data_page, steps_page, plotted)
-        residuals.write(residuals_page, plotted)
-        simulation.write(simulation_page, plotted)
+        steps.write(steps_page)
+        columns = plotted.add_columns(steps_page)
+        data.write(data_page, steps_page, columns)
+        residuals.write(residuals_page, columns)
+        simulation.write(simulation_page, columns)
         why.write(why_page)
         for page in pages:
             page.hide_workings()

@@ -29,7 +29,7 @@ def _series(x: Column, y: Column, name: str | Column) -> Series:
 
 
 def points(x: Column, y: Column, name: str | Column, color: str = palette.BLUE, size: int = 7) -> Series:
-    marker = {"type": "circle", "size": size, "fill": {"color": color}, "border": {"color": "#FFFFFF"}}
+    marker = {"type": "circle", "size": size, "fill": {"color": color}, "border": {"color": color}}
     return _series(x, y, name) | {"marker": marker, "line": {"none": True}}
 
 

@@ -6,10 +6,17 @@ its left. No formula stands in the x and y columns, which are read whole.
 
 from linreg_xl.workbooks import palette
 from tools.template_sheets import charts, sample
-from tools.template_sheets.page import ALERT, HEADER, INPUT, QUIET, RIGHT, Column, Page, rounded
-from tools.template_sheets.reading import FIRST_ROW, HEADINGS_ROW, LABELS_ROW, LAST_ROW, SAMPLE_NOTES
+from tools.template_sheets.page import ALERT, FLUSH, HEADER, INPUT, QUIET, RIGHT, Column, Page, rounded
+from tools.template_sheets.plotted import Plotted, scatter
+from tools.template_sheets.reading import (
+    FIRST_ROW,
+    HEADINGS,
+    HEADINGS_ROW,
+    LABELS_ROW,
+    LAST_ROW,
+    SAMPLE_NOTES,
+)
 from tools.template_sheets.sample import LINE
-from tools.template_sheets.steps import Plotted
 
 WIDTHS = (150, 135, 135, 28, 790)
 
@@ -19,8 +26,8 @@ _WHY_NO_ANSWER = {
     "out of range": "These numbers are too large or too small for plain formulas to square. "
     "Change their units.",
     "x does not vary": "x does not vary, so no line can be fitted: there is no slope, R² or p-value.",
-    "y does not vary": "y does not vary, so the line is flat and has nothing to explain: there "
-    "is no R² or p-value.",
+    "y does not vary": "y does not vary, so the line is flat and has nothing to explain: "
+    "there is no R² or p-value.",
     "needs 3 rows": "A line through two points always fits perfectly (R² = 1), so it shows nothing. "
     "A p-value needs at least 3 rows.",
 }
@@ -38,17 +45,15 @@ def write(page: Page, workings: Page, plotted: Plotted) -> None:
     _inputs(page)
     _answer(page, workings)
     _status(page)
+    line = charts.line(plotted.x_ends, plotted.line_ends, _equation(workings), palette.ORANGE)
     charts.draw(
         page,
         f"E{FIRST_ROW}",
-        (WIDTHS[4], 370),
-        [
-            charts.points(plotted.x, plotted.y, _points_name(workings), size=8),
-            charts.line(plotted.x_ends, plotted.line_ends, _equation(workings), palette.ORANGE),
-        ],
-        (charts.axis("x"), charts.axis("y")),
+        (WIDTHS[4], 400),
+        scatter(plotted.x, plotted.y, _points_name(workings), line),
+        (charts.axis("Your x"), charts.axis("Your y")),
         "A scatter chart of y against x, with the least-squares line.",
-        legend=(0, 1),
+        legend=(1, 3),
     )
     page.sheet.freeze_panes(HEADINGS_ROW, 0)
     page.sheet.set_selection(f"B{HEADINGS_ROW}")
@@ -57,7 +62,7 @@ def write(page: Page, workings: Page, plotted: Plotted) -> None:
 
 def _inputs(page: Page) -> None:
     # As a column format, the yellow outlasts any number of deleted rows.
-    page.sheet.set_column_pixels("B:C", WIDTHS[1], page.format(INPUT))
+    page.sheet.set_column_pixels("B:C", WIDTHS[1], page.format(INPUT | FLUSH))
     page.sheet.set_row_pixels(0, 42, page.format({}))
     page.sheet.set_row_pixels(1, 24, page.format({}))
     for letter, axis, name, numbers in (
@@ -67,12 +72,14 @@ def _inputs(page: Page) -> None:
         # The empty row under the labels keeps them out of a sort.
         for row in (LABELS_ROW - 1, LABELS_ROW + 1):
             page.put(f"{letter}{row}", "", {})
-        page.put(f"{letter}{LABELS_ROW}", axis, HEADER | RIGHT | {"font_size": 14})
-        page.put(f"{letter}{HEADINGS_ROW}", name, INPUT | {"bold": True, "shrink": True})
-        page.sheet.write_column(f"{letter}{FIRST_ROW}", numbers, page.format(INPUT))
+        page.put(f"{letter}{LABELS_ROW}", axis, HEADER | {"align": "center", "font_size": 14})
+        page.put(f"{letter}{HEADINGS_ROW}", name, INPUT | FLUSH | {"bold": True, "shrink": True})
+        page.sheet.write_column(f"{letter}{FIRST_ROW}", numbers, page.format(INPUT | FLUSH))
         page.define(f"data_{axis}", f"{letter}{FIRST_ROW}:{letter}{LAST_ROW}")
     notes = SAMPLE_NOTES[HEADINGS_ROW - 1 :]
     page.column("note", 'IFERROR(INDEX(row_note,ROW()),"")', notes, letter="A", style=QUIET | RIGHT)
+    # Calc's sort takes a row for headings only if it has no formula.
+    page.put(f"A{HEADINGS_ROW}", HEADINGS, QUIET | RIGHT)
     # The colour also reaches an inserted row, which has no note.
     rows = f"A{HEADINGS_ROW}:C1048576"
     page.when(rows, 'LEFT(INDEX(row_note,ROW()),4)="left"', ALERT | {"bg_color": palette.PALE_ORANGE})
@@ -87,17 +94,18 @@ def _answer(page: Page, workings: Page) -> None:
     workings.working(
         "r_squared_in_words",
         f'IF(why_no_r_squared<>"","",IF(fit_is_perfect,"all",'
-        f'IF(r_squared>0.999,"over "&99.9,{percent})&"%"))',
+        f'IF(r_squared>0.999,"over "&99.9,IF(r_squared<0.001,"under "&0.1,{percent}))&"%"))',
         f"{share}%",
     )
     p_value, p_percent = sample.rounded(sample.P_VALUE, 2), sample.rounded(100 * sample.P_VALUE, 2)
-    chance = f"{p_percent}% of data sets with no relation would fit as well (p = {p_value})"
+    as_well = "with no relation would fit at least this well"
+    chance = f"{p_percent}% of data sets {as_well} (p = {p_value})"
+    p = rounded("p_value", 2)
     workings.working(
         "p_in_words",
-        'IF(why_no_p<>"","",IF(p_value<0.0001,"almost no data set with no relation would fit as '
-        'well (p < "&0.0001,'
-        f'100*{rounded("p_value", 2)}&"% of data sets with no relation would fit as well (p = "'
-        f'&{rounded("p_value", 2)})&")")',
+        f'IF(why_no_p<>"","",IF(p_value<0.0001,"almost no data set {as_well} (p < "&0.0001,'
+        f'100*{p}&"% of data sets {as_well} (p = "&{p})'
+        '&IF(p_value>0.05,"), so it could be chance",")"))',
         chance,
     )
     page.formula(
@@ -121,8 +129,8 @@ def _status(page: Page) -> None:
         '"Rows used: "&n_rows&". "'
         '&IF(rows_left_out=0,"","Left out: "&rows_left_out&", the first in row "'
         '&INDEX(row_number,MATCH("left*",row_note,0))&". ")'
-        f'&IF(INDEX(used_so_far,{HEADINGS_ROW})>0,"The numbers above row {FIRST_ROW} count as '
-        'data, not headings. ","")'
+        f"&IF(INDEX(used_so_far,{HEADINGS_ROW})>0,"
+        f'"The numbers above row {FIRST_ROW} count as data, not headings. ","")'
         f'&IF(sample_rows=0,"",IF(sample_rows=n_rows,"{made_up}",'
         '"Made-up rows still in the data: "&sample_rows&". Clear them if they are not yours."))',
         f"Rows used: {sample.N}. {made_up}",
@@ -138,9 +146,12 @@ def _points_name(workings: Page) -> Column:
 
 
 def _equation(workings: Page) -> Column:
+    # Far from 0, as with years, a few digits would describe another line than the one drawn.
+    farness = "MAX(size_x/span_x,IF(y_is_constant,1,size_y/span_y))"
+    workings.working("line_digits", f'IF(why_no_line<>"",4,MIN(15,4+ROUND(LOG10({farness}),0)))', 4)
+    intercept, slope = (rounded(number, "line_digits") for number in ("line_intercept", "ABS(line_slope)"))
     return workings.working(
         "line_equation",
-        f'IF(why_no_line<>"","No line","y = "&{rounded("line_intercept", 4)}&IF(line_slope<0," − "," + ")'
-        f'&{rounded("ABS(line_slope)", 4)}&" x")',
+        f'IF(why_no_line<>"","No line","y = "&{intercept}&IF(line_slope<0," − "," + ")&{slope}&" x")',
         f"y = {sample.rounded(LINE.intercept, 4)} + {sample.rounded(LINE.slope, 4)} x",
     )

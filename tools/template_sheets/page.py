@@ -13,8 +13,8 @@ from linreg_xl.workbooks import palette
 Value: TypeAlias = float | str | bool
 Style: TypeAlias = dict[str, Any]
 
-# The only value that both Excel and Calc leave out of a scatter chart. "" or other text among the
-# x values makes Excel plot against 1, 2, 3. It is kept to hidden columns.
+# The only value that both Excel and Calc leave out of a scatter chart: Excel draws "" as 0.
+# It is kept to hidden columns.
 NO_POINT = "#N/A"
 
 TITLE: Style = {"font_size": 20, "bold": True, "font_color": palette.NAVY}
@@ -26,11 +26,13 @@ HEADER: Style = {"bold": True, "font_color": "#FFFFFF", "bg_color": palette.NAVY
 RULED: Style = {"bottom": 1, "bottom_color": palette.RULE}
 LEFT: Style = {"align": "left", "indent": 1}
 RIGHT: Style = {"align": "right", "indent": 1}
+# For long columns: Calc drops the indent where neighbours differ in colour or number format.
+FLUSH: Style = {"align": "right", "indent": 0}
 KEY: Style = {"bold": True, "bg_color": palette.PANEL}
 INPUT: Style = RIGHT | {"bg_color": palette.INPUT, "border": 1, "border_color": palette.RULE}
 WHOLE: Style = RIGHT | {"num_format": "#,##0"}
 AMOUNT: Style = RIGHT | {"num_format": "#,##0.00"}
-SHARE: Style = RIGHT | {"num_format": "0.0000"}
+SHARE: Style = RIGHT | {"num_format": "[=0]0;[<0.0001]0.0E+00;0.0000"}
 P_VALUE: Style = RIGHT | {"num_format": '[=0]"< 1E-300";[<0.0001]0.0E+00;0.0000'}
 
 
@@ -41,19 +43,18 @@ class Column:
     reference: str
     values: Sequence[Value]
 
+    def first(self, rows: int) -> "Column":
+        start, _, end = self.reference.rpartition("$")
+        return Column(f"{start}${int(end) - len(self.values) + rows}", self.values[:rows])
 
-def rounded(number: str, digits: int) -> str:
+
+def rounded(number: str, digits: int | str) -> str:
     """A formula for a number in a sentence. TEXT's format codes differ from one language to the next."""
-    return f"IF({number}=0,0,ROUND({number},{digits - 1}-INT(LOG10(ABS({number})))))"
+    return f"IF({number}=0,0,ROUND({number},{digits}-1-INT(LOG10(ABS({number})))))"
 
 
 def padded(values: Sequence[Value], length: int, filler: Value) -> list[Value]:
     return [*values, *[filler] * (length - len(values))]
-
-
-def _cached(value: Value) -> Value:
-    # The last digits of a computed value depend on the machine.
-    return float(f"{value:.10g}") if isinstance(value, float) else value
 
 
 class Page:
@@ -100,10 +101,12 @@ class Page:
         write(self._claim(cells, style, name), value, self.format(style))
 
     def formula(self, cells: str, formula: str, value: Value, style: Style, name: str = "") -> None:
-        self.sheet.write_formula(self._claim(cells, style, name), formula, self.format(style), _cached(value))
+        self.sheet.write_formula(self._claim(cells, style, name), formula, self.format(style), value)
 
-    def array(self, cells: str, formula: str, name: str) -> None:
-        """A named array formula whose every cached value is ""."""
+    def array(self, name: str, formula: str, rows: int, columns: int = 1) -> None:
+        """A named, hidden array formula whose every cached value is ""."""
+        letters = [self.reserve(name) for _ in range(columns)]
+        cells = f"{letters[0]}{self.first_row}:{letters[-1]}{self.first_row + rows - 1}"
         (top, left), (bottom, right) = map(xl_cell_to_rowcol, cells.split(":"))
         self.sheet.write_array_formula(cells, formula, None, "")
         for row, column in list(product(range(top, bottom + 1), range(left, right + 1)))[1:]:
@@ -133,7 +136,7 @@ class Page:
         self._next_row += 1
         self.put(label, name, {})
         self.formula(cell, formula, value, {}, name)
-        return Column(self.reference(cell), [_cached(value)])
+        return Column(self.reference(cell), [value])
 
     def column(
         self,
@@ -160,15 +163,15 @@ class Page:
                 continue
             beside = {other: f"{at}{row}" for other, at in self._letters.items()}
             text = text.format(above=f"{letter}{row - 1}", **beside)
-            self.sheet.write_formula(f"{letter}{row}", text, cell_format, _cached(value))
+            self.sheet.write_formula(f"{letter}{row}", text, cell_format, value)
         cells = f"{letter}{self.first_row}:{letter}{self.first_row + len(values) - 1}"
         if named:
             self.define(label, cells)
-        return Column(self.reference(cells), [_cached(value) for value in values])
+        return Column(self.reference(cells), values)
 
     def reserve(self, label: str) -> str:
         """The letter of a fresh hidden column."""
-        letter = xl_col_to_name(self._next_column)
+        letter: str = xl_col_to_name(self._next_column)
         self._next_column += 1
         self.put(f"{letter}{self.first_row - 1}", label, {})
         return letter
@@ -187,6 +190,10 @@ class Page:
         self.when(cells, f"{size}>=100000", {"num_format": "#,##0"})
         self.when(cells, f"AND({size}>0,{size}<0.1)", {"num_format": "0.00000"})
         self.when(cells, f"AND({size}>0,{size}<1)", {"num_format": "0.000"})
+
+    def fit_share(self, cell: str) -> None:
+        """A SHARE reads as 1 only if it is 1."""
+        self.when(cell, f"AND(N({cell})>0.9999,N({cell})<1)", {"num_format": "0.0000000000"})
 
     def allow(self, cell: str, rule: dict[str, Any], message: str) -> None:
         self.sheet.data_validation(cell, rule | {"error_title": "Not allowed here", "error_message": message})

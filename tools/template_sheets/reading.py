@@ -14,6 +14,18 @@ _SMALLEST, _LARGEST = "1E-60", "1E+60"
 # Two values this close, relative to their size, differ by rounding alone.
 _ROUNDING = "2E-14"
 
+_COLUMN_GONE = (
+    "The x or y column of the Data sheet was deleted or cut over. Undo that, and paste a copy instead."
+)
+_TOO_LONG = (
+    f"The data runs past row {LAST_ROW} of the Data sheet, and the rows below it are not used. "
+    "The add-in's Full Report takes longer lists."
+)
+_BESIDE = (
+    "The Data sheet has numbers beside the yellow columns, and they are not used. "
+    "Paste one x and one y into the yellow columns."
+)
+
 SAMPLE_NOTES: list[Value] = padded(
     ["", "", "", HEADINGS, "", HEADINGS, *(str(row + 1) for row in range(sample.N))], LAST_ROW, ""
 )
@@ -24,8 +36,9 @@ def add_rows(page: Page) -> None:
     page.book.define_name("column_x", "=Data!$B:$B")
     page.book.define_name("column_y", "=Data!$C:$C")
     page.column("row_number", None, range(1, LAST_ROW + 1), named=True)
+    page.working("numbers_right", "IFERROR(COUNT(Data!$D:$D),0)", 0)
     for axis, numbers in (("x", sample.X), ("y", sample.Y)):
-        cells: list[Value] = ["missing"] * 3 + ["text", "missing", "text"]
+        cells = ("missing", "missing", "missing", "text", "missing", "text")
         page.column(f"read_{axis}", _read(axis), padded([*cells, *numbers], LAST_ROW, "missing"), named=True)
     counts = [min(max(row - HEADINGS_ROW, 0), sample.N) for row in range(1, LAST_ROW + 1)]
     page.column("used_so_far", "N({above})+(COUNT({read_x}:{read_y})=2)", counts, named=True)
@@ -54,24 +67,29 @@ def _read(axis: str) -> str:
     cell = f"INDEX(column_{axis},{{row_number}})"
     # Text counts only if it is digits, a sign and a point. "E0" keeps dates, times and percentages out.
     digits = f'SUBSTITUTE(SUBSTITUTE(TRIM({cell}),",","?")," ","?")'
-    as_number = f'IFERROR(_xlfn.NUMBERVALUE({digits}&"E0",".",","),"text")'
+    # In much of the world 1.234 is over a thousand, and 0.234 is not.
+    reads_two_ways = f'AND(LEFT(RIGHT(TRIM({cell}),4))=".",LEFT(SUBSTITUTE(TRIM({cell}),"-",""))<>"0")'
+    as_number = f'IFERROR(IF({reads_two_ways},"text",_xlfn.NUMBERVALUE({digits}&"E0",".",",")),"text")'
+    # When cells are deleted and shifted left, Calc recalculates only what refers to a column on their right.
+    watched = f"INDEX(column_{axis},{{row_number}}+0*numbers_right)"
     return (
-        f'IFERROR(IF(TRIM({cell})="","missing",IF(ISLOGICAL({cell}),"text",'
+        f'IFERROR(IF(TRIM({watched})="","missing",IF(ISLOGICAL({cell}),"text",'
         f'IF(ISNUMBER({cell}),{cell},{as_number}))),"an error")'
     )
 
 
 def add_reasons(page: Page) -> None:
-    """Why the line, R², p and F are undefined, in a few words: "" while they are not."""
+    """Why the mean, the line, R², p and F are undefined, in a few words: "" while they are not."""
     for axis, numbers in (("x", sample.X), ("y", sample.Y)):
         used = f"used_{axis}"
         page.working(f"size_{axis}", f"MAX(MAX({used}),-MIN({used}))", max(numbers))
-        page.working(f"{axis}_is_constant", f"MAX({used})-MIN({used})<={_ROUNDING}*size_{axis}", False)
+        page.working(f"span_{axis}", f"MAX({used})-MIN({used})", max(numbers) - min(numbers))
+        page.working(f"{axis}_is_constant", f"span_{axis}<={_ROUNDING}*size_{axis}", False)
     extreme = ",".join(f"size_{a}>{_LARGEST},AND(size_{a}>0,size_{a}<{_SMALLEST})" for a in "xy")
+    page.working("why_no_mean", f'IF(n_rows=0,"no data",IF(OR({extreme}),"out of range",""))', "")
     page.working(
         "why_no_line",
-        f'IF(n_rows=0,"no data",IF(n_rows=1,"needs 2 rows",IF(OR({extreme}),"out of range",'
-        'IF(x_is_constant,"x does not vary",""))))',
+        'IF(why_no_mean<>"",why_no_mean,IF(n_rows=1,"needs 2 rows",IF(x_is_constant,"x does not vary","")))',
         "",
     )
     page.working(
@@ -94,15 +112,8 @@ def add_alert(page: Page) -> None:
     page.working("rows_past_end", f"IFERROR(MAX({filled}),0)", 0)
     page.working(
         "data_alert",
-        'IF(ISERROR(ROWS(column_x)+ROWS(column_y)),"The x or y column of the Data sheet was '
-        "deleted or cut over. "
-        'Undo that, and paste a copy instead.",'
-        f'IF(rows_past_end>0,"The data runs past row {LAST_ROW} of the Data sheet, and the rows '
-        "below it are not "
-        "used. The add-in's Full Report takes longer lists.\","
-        'IF(COUNT(Data!$A:$A,Data!$D:$D)>0,"The Data sheet has numbers beside the yellow '
-        "columns, and they are "
-        'not used. Paste one x and one y into the yellow columns.","")))',
+        f'IF(ISERROR(ROWS(column_x)+ROWS(column_y)),"{_COLUMN_GONE}",IF(rows_past_end>0,"{_TOO_LONG}",'
+        f'IF(IFERROR(COUNT(Data!$A:$A),0)+numbers_right>0,"{_BESIDE}","")))',
         "",
     )
     page.column("sample_x", None, sample.X, named=True)

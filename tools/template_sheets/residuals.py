@@ -2,12 +2,12 @@
 
 from linreg_xl.workbooks import palette
 from tools.template_sheets import charts
-from tools.template_sheets.page import AMOUNT, HEADING, KEY, LEFT, PROSE, SHARE, Page
+from tools.template_sheets.page import AMOUNT, HEADING, KEY, LEFT, PROSE, QUIET, SHARE, Page
+from tools.template_sheets.plotted import FEW, Plotted, scatter
 from tools.template_sheets.sample import LINE
-from tools.template_sheets.steps import Plotted
 
 WIDTHS = (16, 250, 140, 24, 250, 140, 24, 250, 140)
-_CHART = (390, 350)
+_CHART = (390, 380)
 
 
 def write(page: Page, plotted: Plotted) -> None:
@@ -17,20 +17,21 @@ def write(page: Page, plotted: Plotted) -> None:
     )
     page.repeat_alert("B3:I3")
     page.heights({4: 28, 5: _CHART[1] + 8, 6: 30, 7: 8, 8: 66})
-    x, y, ends = plotted.x, plotted.y, plotted.x_ends
+    x, y, ends, residual = plotted.x, plotted.y, plotted.x_ends, plotted.residual
     mean = page.column("mean", "IF(n_fitted=0,NA(),mean_y)", [LINE.mean_y] * 2)
     zero = page.column("zero", "IF(n_fitted=0,NA(),0)", [0, 0])
-    fitted_ends = plotted.line_ends
-    axes = (charts.axis("x"), charts.axis("y"))
+    fitted_ends = page.column(
+        "fitted_ends", [f"{end}(on_line)" for end in ("MIN", "MAX")], [min(LINE.fitted), max(LINE.fitted)]
+    )
+    at_mean = charts.line(ends, mean, "Mean of y", palette.NAVY)
+    line = charts.line(ends, plotted.line_ends, "Line", palette.ORANGE)
+    axes = (charts.axis("Your x"), charts.axis("Your y"))
     charts.draw(
         page,
         "B5",
         _CHART,
-        [
-            charts.points(x, y, "Data") | charts.drops(plotted.to_mean, palette.BLUE),
-            charts.line(ends, mean, "Mean of y", palette.NAVY),
-            charts.unseen(ends, fitted_ends),  # So that both charts have the same scale.
-        ],
+        # With room for the line, so that both charts have the same scale.
+        [*scatter(x, y, "Data", at_mean, strokes=plotted.to_mean), charts.unseen(ends, plotted.line_ends)],
         axes,
         "The data, with a vertical stroke from each point to the mean of y.",
     )
@@ -38,10 +39,7 @@ def write(page: Page, plotted: Plotted) -> None:
         page,
         "E5",
         _CHART,
-        [
-            charts.points(x, y, "Data") | charts.drops(plotted.residual, palette.BLUE),
-            charts.line(ends, fitted_ends, "Line", palette.ORANGE),
-        ],
+        scatter(x, y, "Data", line, strokes=residual.few),
         axes,
         "The data, with a vertical stroke from each point to the least-squares line.",
     )
@@ -49,15 +47,14 @@ def write(page: Page, plotted: Plotted) -> None:
         page,
         "H5",
         _CHART,
-        [
-            charts.points(plotted.fitted, plotted.residual, "Residuals"),
-            charts.line(fitted_ends, zero, "Line", palette.ORANGE),
-        ],
+        scatter(plotted.fitted, residual, "Residuals", charts.line(fitted_ends, zero, "0", palette.ORANGE)),
         (charts.axis("Fitted value (the line at x)"), charts.axis("Residual (y − line)")),
         "A scatter chart of the residuals against the fitted values.",
     )
     _captions(page)
-    page.sheet.print_area("A1:I8")
+    crowded = f"With more than {FEW} rows, the strokes from each point to the mean and the line are left out."
+    page.formula("B9:I9", f'IF(n_fitted>{FEW},"{crowded}","")', "", QUIET)
+    page.sheet.print_area("A1:I9")
 
 
 def _captions(page: Page) -> None:
@@ -75,6 +72,7 @@ def _captions(page: Page) -> None:
     page.formula("I6", "r_squared", LINE.r_squared, KEY | SHARE | large)
     page.fit_magnitude("C6")
     page.fit_magnitude("F6")
+    page.fit_share("I6")
     for cells, text in {
         "B8:C8": "Ignore x, and the best guess at y is its mean. Square each distance and add them up: "
         "that is all the variation in y.",

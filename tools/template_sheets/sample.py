@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import floor, fsum, log10
-from statistics import fmean, linear_regression
+from fractions import Fraction
 
-from scipy.special import fdtrc
+from tools.template_sheets import exact
 
 X_NAME, Y_NAME = "Hours studied", "Quiz score"
 X = (1.2, 1.8, 2.3, 2.9, 3.4, 3.9, 4.3, 4.9, 5.4, 5.8, 6.4, 7.1, 7.6, 8.2, 8.8, 9.5)
@@ -28,24 +27,35 @@ class Line:
 
 
 def fit_line(y: Sequence[float]) -> Line:
-    """The lesson's steps for y on the sample's x."""
-    slope, intercept = linear_regression(X, y)
-    fitted = [intercept + slope * x for x in X]
-    to_mean = [value - fmean(y) for value in y]
-    to_line = [value - on_line for value, on_line in zip(y, fitted, strict=True)]
-    ss_mean, ss_fit = fsum(d * d for d in to_mean), fsum(d * d for d in to_line)
-    r_squared, f = (ss_mean - ss_fit) / ss_mean, (ss_mean - ss_fit) / (ss_fit / (N - 2))
-    return Line(slope, intercept, fmean(y), to_mean, to_line, fitted, ss_mean, ss_fit, r_squared, f)
+    """The lesson's steps for y on the sample's x, in fractions: the same on every machine."""
+    xs, ys = ([Fraction(str(value)) for value in values] for values in (X, y))
+    mean_x, mean_y = Fraction(sum(xs), N), Fraction(sum(ys), N)
+    across, to_mean = [x - mean_x for x in xs], [value - mean_y for value in ys]
+    slope = _dot(across, to_mean) / _dot(across, across)
+    to_line = [up - slope * over for over, up in zip(across, to_mean, strict=True)]
+    ss_mean, ss_fit = _dot(to_mean, to_mean), _dot(to_line, to_line)
+    return Line(
+        slope=float(slope),
+        intercept=float(mean_y - slope * mean_x),
+        mean_y=float(mean_y),
+        to_mean=list(map(float, to_mean)),
+        to_line=list(map(float, to_line)),
+        fitted=[float(mean_y + slope * over) for over in across],
+        ss_mean=float(ss_mean),
+        ss_fit=float(ss_fit),
+        r_squared=float(1 - ss_fit / ss_mean),
+        f=float((ss_mean - ss_fit) / (ss_fit / (N - 2))),
+    )
 
 
-def tail(f: float, rows: int = N) -> float:
-    return float(fdtrc(1, rows - 2, f))
+def _dot(left: Sequence[Fraction], right: Sequence[Fraction]) -> Fraction:
+    return sum((a * b for a, b in zip(left, right, strict=True)), Fraction())
 
 
 def rounded(value: float, digits: int) -> str:
     """What `page.rounded` gives in a sentence."""
-    return f"{round(value, digits - 1 - floor(log10(abs(value)))):.15g}"
+    return f"{value:.{digits}g}"
 
 
 LINE = fit_line(Y)
-P_VALUE = tail(LINE.f)
+P_VALUE = exact.f_tail(LINE.f, N)

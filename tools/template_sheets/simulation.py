@@ -1,10 +1,11 @@
 """The Simulation sheet: one random data set worked through to its F, then the histogram of many."""
 
 from math import sqrt
-from statistics import NormalDist
 
+from linreg_xl.core.limits import MAX_RUNS
+from linreg_xl.core.simulation import MAX_DRAWN_VALUES
 from linreg_xl.workbooks import palette
-from tools.template_sheets import chance, charts, histogram, sample
+from tools.template_sheets import chance, charts, exact, histogram, sample
 from tools.template_sheets.page import (
     ALERT,
     AMOUNT,
@@ -13,7 +14,6 @@ from tools.template_sheets.page import (
     INPUT,
     KEY,
     LEFT,
-    NO_POINT,
     P_VALUE,
     PROSE,
     QUIET,
@@ -22,17 +22,21 @@ from tools.template_sheets.page import (
     SHARE,
     WHOLE,
     Page,
+    Style,
+    Value,
     padded,
 )
+from tools.template_sheets.plotted import Plotted, scatter, up
 from tools.template_sheets.reading import LAST_ROW
 from tools.template_sheets.sample import LINE, N
-from tools.template_sheets.steps import NOT_LOADED, Plotted, from_add_in
+from tools.template_sheets.steps import NOT_LOADED, from_add_in
 
 WIDTHS = (16, 100, 125, 125, 28, 70, 110, 70, 110, 80, 100, 170, 150)
-_CHART_HEIGHT = 320
-_MOST_RUNS, _LARGEST_SEED = 1_000_000, 999_999_999
+_CHART_HEIGHT = 350
+_LARGEST_SEED = 999_999_999
+_COUNTED_P = RIGHT | {"num_format": "[<0.00005]0.0E+00;0.0000"}
 
-_RANDOM_Y = [LINE.mean_y + sqrt(LINE.ss_mean / N) * NormalDist().inv_cdf(u) for u in chance.UNIFORMS[:N]]
+_RANDOM_Y = [LINE.mean_y + sqrt(LINE.ss_mean / N) * exact.normal_quantile(u) for u in chance.UNIFORMS[:N]]
 _RANDOM = sample.fit_line(_RANDOM_Y)
 
 
@@ -65,7 +69,7 @@ def _inputs(page: Page) -> None:
         )
     page.put("B4:D4", "Change the seed to draw again.", QUIET)
     is_wrong = {}
-    for cell, name, least, most in (("G4", "runs", 1, _MOST_RUNS), ("I4", "seed", 0, _LARGEST_SEED)):
+    for cell, name, least, most in (("G4", "runs", 1, MAX_RUNS), ("I4", "seed", 0, _LARGEST_SEED)):
         rule = {"validate": "integer", "criteria": "between", "minimum": least, "maximum": most}
         page.allow(cell, rule, f"Type a whole number from {least} to {most:,}.")
         is_wrong[name] = f"IF(ISNUMBER({name}),OR({name}<{least},{name}>{most},{name}<>INT({name})),TRUE)"
@@ -87,16 +91,19 @@ def _if_drawn(formula: str) -> str:
 def _one_data_set(page: Page, plotted: Plotted) -> None:
     page.put("B5", "1. One random data set", HEADING)
     page.working("n_drawn", 'IF(why_no_draws<>"",0,n_rows)', N)
-    page.column("draw", None, range(1, LAST_ROW + 1))
+    page.column("row_number", None, range(1, LAST_ROW + 1))
     # Where a stored number ranks among the first n gives a random order.
     shuffled = "INDEX(used_y,RANK({uniforms},uniforms))"
     normal = "mean_y+SQRT(var_mean)*_xlfn.NORM.S.INV({uniforms})"
     uniforms = padded(chance.UNIFORMS[:N], LAST_ROW, "")
-    page.column("uniforms", f'IF({{draw}}>n_drawn,"",{chance.uniform("{stored}")})', uniforms, named=True)
-    random_y = f"IF(is_shuffled,{shuffled},{normal})"
-    y = page.column(
-        "random_y", f"IF({{draw}}>n_drawn,NA(),{random_y})", padded(_RANDOM_Y, LAST_ROW, NO_POINT), named=True
+    page.column(
+        "uniforms", f'IF({{row_number}}>n_drawn,"",{chance.uniform("{stored}")})', uniforms, named=True
     )
+    random_y = f"IF(is_shuffled,{shuffled},{normal})"
+    page.column(
+        "random_y", f'IF({{row_number}}>n_drawn,"",{random_y})', padded(_RANDOM_Y, LAST_ROW, ""), named=True
+    )
+    y = up(page, "random_y", "n_drawn", "{random_y}", _RANDOM_Y)
     ys, xs = (f"INDEX({name},1):INDEX({name},n_rows)" for name in ("random_y", "used_x"))
     page.working("random_slope", _if_drawn(f"SLOPE({ys},{xs})"), _RANDOM.slope)
     page.working("random_mean", _if_drawn(f"AVERAGE({ys})"), _RANDOM.mean_y)
@@ -109,10 +116,9 @@ def _one_data_set(page: Page, plotted: Plotted) -> None:
         page,
         "B6",
         (sum(WIDTHS[1:4]), _CHART_HEIGHT),
-        [
-            charts.points(plotted.x, y, "Random y", palette.MUTED),
-            charts.line(plotted.x_ends, ends, "Its line", palette.NAVY),
-        ],
+        scatter(
+            plotted.x, y, "Random y", charts.line(plotted.x_ends, ends, "Line", palette.NAVY), palette.MUTED
+        ),
         (charts.axis("Your x"), charts.axis("Random y")),
         "A scatter chart of one random data set, with its least-squares line.",
     )
@@ -133,7 +139,9 @@ def _one_data_set(page: Page, plotted: Plotted) -> None:
             f"C{row}", _if_drawn(formula), getattr(_RANDOM, name), RULED | style | QUIET, f"random_{name}"
         )
         page.formula(f"D{row}", "f_value" if name == "f" else name, getattr(LINE, name), RULED | style)
-        if style is not SHARE:
+        if style is SHARE:
+            page.fit_share(f"D{row}")
+        else:
             page.fit_magnitude(f"C{row}")
             page.fit_magnitude(f"D{row}")
     verdicts = {
@@ -152,14 +160,14 @@ def _one_data_set(page: Page, plotted: Plotted) -> None:
 
 def _many_data_sets(page: Page) -> None:
     page.put("F5", "2. The F of many such data sets", HEADING)
-    page.put("K5", "3. The tail, magnified", HEADING)
-    drawn = histogram.series(page)
-    axes = (charts.axis("F", min=0), charts.axis("Data sets", min=0))
+    page.put("K5", "3. The same, magnified to show the tail", HEADING)
+    whole, magnified = histogram.series(page)
+    axes = (charts.axis("F (the last bar holds all beyond it)", min=0), charts.axis("Data sets", min=0))
     charts.draw(
         page,
         "F6",
         (sum(WIDTHS[5:10]), _CHART_HEIGHT),
-        drawn[histogram.WHOLE_VIEW],
+        whole,
         axes,
         "A histogram of the random data sets' F values, with the F distribution and the data's own F.",
         legend=(3, 4),
@@ -168,10 +176,10 @@ def _many_data_sets(page: Page) -> None:
         page,
         "K6",
         (sum(WIDTHS[10:]), _CHART_HEIGHT),
-        drawn[histogram.TAIL_VIEW],
-        (charts.axis("F (the last bar holds all beyond it)", min=0), axes[1]),
-        "The right-hand part of the histogram. F values at least as large as the data's are dark orange.",
-        legend=(1, 2),
+        magnified,
+        axes,
+        "The foot of the same histogram. F values at least as large as the data's are dark orange.",
+        legend=(1, 5),
     )
 
 
@@ -183,20 +191,21 @@ def _p_value(page: Page) -> None:
     call = f"LR_PSIM({histogram.SIMULATION_ARGUMENTS})"
     page.working("data_sets", "SUM(bin_count)", chance.RUNS)
     # fmt: off
-    rows = (
+    rows: tuple[tuple[str, str, str, Value, Style], ...] = (
         ("Hits", "hits", _if_drawn("SUM(bin_at_least)"), histogram.HITS, WHOLE),
         ("Simulated p", "p_simulated", _if_drawn("IF(is_enumerated,hits/data_sets,(1+hits)/(1+data_sets))"),
-         p, P_VALUE | KEY),
+         p, _COUNTED_P | KEY),
         ("Its margin", "p_margin", _if_drawn(margin), 1.96 * sqrt(p * (1 - p) / chance.RUNS),
-         RIGHT | {"num_format": '"± "0.0000'}),
+         RIGHT | {"num_format": '[=0]"± "0;[<0.0001]"± "0.0E+00;"± "0.0000'}),
         ("Exact p", "", "p_value", sample.P_VALUE, P_VALUE | KEY),
-        ("With the add-in", "", from_add_in(_if_drawn(call), "why_no_draws"), NOT_LOADED, P_VALUE),
+        ("With the add-in", "", from_add_in(_if_drawn(call), "why_no_draws"), NOT_LOADED, _COUNTED_P),
     )
     # fmt: on
     for row, (label, name, formula, value, style) in enumerate(rows, 8):
         page.put(f"F{row}:G{row}", label, RULED | style | LEFT | {"bold": True, "num_format": "General"})
         page.formula(f"M{row}", formula, value, RULED | style, name)
     page.when("M8:M12", "ISTEXT(M8)", QUIET | {"italic": True})
+    page.when("M11", "fit_is_perfect", {"num_format": "0"})
     _explain(page, call)
 
 
@@ -216,17 +225,28 @@ def _explain(page: Page, call: str) -> None:
         share,
         banded,
     )
-    page.put("H10:L10", "How far off the count may be, 19 times in 20. More runs shrink it.", plain)
+    margin = "19 times in 20, endless runs would end this close to it. More runs shrink it."
+    page.formula(
+        "H10:L10", f'IF(is_enumerated,"None: nothing was left to chance.","{margin}")', margin, plain
+    )
     limit = "From the F distribution: what the count comes to with endless runs."
     shuffles = "From the F distribution. Shuffles assume less, and can settle on another p."
     page.formula("H11:L11", f'IF(is_shuffled,"{shuffles}","{limit}")', limit, banded)
     page.put("H12:L12", f"={call}", plain | QUIET | {"font_size": 10})
+    _source(page)
+
+
+def _source(page: Page) -> None:
     stored = "Source: stored random numbers, turned into F values by the F distribution"
+    live = (
+        '"Source: the add-in, which "&IF(is_shuffled,"shuffled your y and fitted a line each time.",'
+        f"IF(runs*n_rows>{MAX_DRAWN_VALUES},"
+        '"at this size draws the sums of squares of each data set directly.",'
+        '"drew y from a normal distribution and fitted a line each time."))'
+    )
     page.formula(
         "B14:M14",
-        'IF(why_no_draws<>"","Nothing is drawn: "&why_no_draws&".",IF(is_live,"Source: the add-in, which "'
-        '&IF(is_shuffled,"shuffled your y","drew y from a normal distribution")&" and fitted a '
-        'line each time.",'
+        f'IF(why_no_draws<>"","Nothing is drawn: "&why_no_draws&".",IF(is_live,{live},'
         f'"{stored}"&IF(add_in_loaded,", because the add-in failed."," ({NOT_LOADED}).")'
         f'&IF(runs>stored_runs," More than {chance.STORED:,} runs need the add-in.","")'
         '&IF(method="shuffle"," Shuffling needs the add-in: this is the normal method.","")))',

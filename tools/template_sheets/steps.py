@@ -8,26 +8,27 @@ from linreg_xl.workbooks import palette
 from tools.template_sheets import reading, sample
 from tools.template_sheets.page import (
     AMOUNT,
+    FLUSH,
     HEADER,
     HEADING,
     KEY,
     LEFT,
-    NO_POINT,
     P_VALUE,
     QUIET,
     RIGHT,
     RULED,
     SHARE,
     WHOLE,
-    Column,
     Page,
     Style,
+    Value,
     padded,
 )
 from tools.template_sheets.sample import LINE, N
 
 WIDTHS = (16, 132, 125, 125, 130, 150, 145, 130, 188, 132)
-TABLE_ROW = 21
+TABLE_ROW = 22
+_PRINTED_ROWS = 25
 NOT_LOADED = "add-in not loaded"
 _CODE: Style = RULED | LEFT | QUIET | {"font_size": 10}
 
@@ -50,17 +51,18 @@ STEPS = (
     Step("n", "The rows that have a number for both x and y.",
          "n_rows", "COUNT(used_y)", N, "LR_N({})", WHOLE, undefined=""),
     Step("Mean of y", "The best guess at y if you ignore x.",
-         "mean_y", "AVERAGE(used_y)", LINE.mean_y, "", AMOUNT),
+         "mean_y", "AVERAGE(used_y)", LINE.mean_y, "", AMOUNT, undefined="why_no_mean"),
     Step("Slope", "How far the least-squares line rises for each 1 of x.",
          "line_slope", "SLOPE(used_y,used_x)", LINE.slope, "LR_SLOPE({})", AMOUNT,
-         exact="IF(y_is_constant,0,{})"),
+         exact="IF(OR(y_is_constant,ABS({0})*span_x<=1E-15*size_y),0,{0})"),
     Step("Intercept", "The height of that line where x is 0.",
-         "line_intercept", "mean_y-line_slope*AVERAGE(used_x)", LINE.intercept, "LR_INTERCEPT({})", AMOUNT),
+         "line_intercept", "mean_y-line_slope*AVERAGE(used_x)", LINE.intercept, "LR_INTERCEPT({})", AMOUNT,
+         exact="IF(ABS({0})<=1E-15*size_y,0,{0})"),
     Step("SS(mean)", "The squared distances from the mean, added up.",
          "ss_mean", "SUM(squares_to_mean)", LINE.ss_mean, "LR_SSMEAN({})", AMOUNT,
-         exact="IF(y_is_constant,0,{})"),
+         undefined="why_no_mean", exact="IF(y_is_constant,0,{})"),
     Step("var(mean)", "The same per row: all the variation in y.",
-         "var_mean", "ss_mean/n_rows", LINE.ss_mean / N, "LR_VARMEAN({})", AMOUNT),
+         "var_mean", "ss_mean/n_rows", LINE.ss_mean / N, "LR_VARMEAN({})", AMOUNT, undefined="why_no_mean"),
     Step("SS(fit)", "The squared distances from the line, added up.",
          "ss_fit", "SUM(squares_to_line)", LINE.ss_fit, "LR_SSFIT({})", AMOUNT,
          exact="IF(fit_is_perfect,0,MIN({},ss_mean))"),
@@ -83,39 +85,26 @@ STEPS = (
 # fmt: on
 
 
-@dataclass(frozen=True)
-class Plotted:
-    """What the charts of the data draw."""
-
-    x: Column
-    y: Column
-    to_mean: Column
-    residual: Column
-    fitted: Column
-    x_ends: Column
-    line_ends: Column
-
-
-def write(page: Page) -> Plotted:
+def write(page: Page) -> None:
     page.title(
         "From distances to a p-value",
-        "Each step by a plain formula, with the add-in's function beside it. The sums come from "
-        "the table below.",
+        "Each step by a plain formula, with the add-in's function beside it. "
+        "The sums come from the table below.",
     )
     page.repeat_alert("B3:J3")
     reading.add_rows(page)
     reading.add_reasons(page)
     reading.add_alert(page)
-    # Calc recalculates an array formula on opening, and with it the LR_ cells, which all refer to this one.
-    page.working("add_in_loaded", "{=ISTEXT(IF(n_rows>=0,LR_VERSION()))}", False)
+    # Calc opens a file with its cached values, which say that the add-in is not loaded.
+    # But it works out afresh a formula that calls HYPERLINK, and all that depends on it.
+    page.working("add_in_loaded", 'ISTEXT(IF(LEN(HYPERLINK(""))+n_rows>=0,LR_VERSION()))', False)
     _steps(page)
     _table(page)
-    page.sheet.print_area(f"A1:J{TABLE_ROW + 19}")
-    return _plotted(page)
+    page.sheet.print_area(f"A1:J{TABLE_ROW + _PRINTED_ROWS - 1}")
 
 
-def from_add_in(call: str, why_not: str) -> str:
-    return f'IF(add_in_loaded,IFERROR({call},IF({why_not}="","add-in failed",{why_not})),"{NOT_LOADED}")'
+def from_add_in(call: str, why_not: str, without: str = f'"{NOT_LOADED}"') -> str:
+    return f'IF(add_in_loaded,IFERROR({call},IF({why_not}="","add-in failed",{why_not})),{without})'
 
 
 def _steps(page: Page) -> None:
@@ -141,7 +130,11 @@ def _steps(page: Page) -> None:
         call = step.function.format("used_y,used_x")
         page.put(f"I{row}", call and f"={call}", _CODE | band)
         if call:
-            beside = from_add_in(call, step.undefined or "why_no_line")
+            # SUM makes one number of LR_SLOPE's row of one, on whose error Calc's IFERROR stumbles.
+            number = f"SUM({call})" if step.name == "line_slope" else call
+            # The add-in fits a line even for the steps that need none.
+            why_not = "why_no_line" if step.undefined in ("", "why_no_mean") else step.undefined
+            beside = from_add_in(number, why_not)
             page.formula(f"J{row}", beside, NOT_LOADED, RULED | step.style | {"bold": False})
         else:
             page.put(f"J{row}", "", RULED)
@@ -149,65 +142,67 @@ def _steps(page: Page) -> None:
             page.when(cell, f"ISTEXT({cell})", QUIET | {"italic": True})
             if step.style["num_format"] == AMOUNT["num_format"]:
                 page.fit_magnitude(cell)
+            elif step.name == "r_squared":
+                page.fit_share(cell)
+            elif step.name == "p_value":
+                page.when(cell, "fit_is_perfect", {"num_format": "0"})
 
 
 def _table(page: Page) -> None:
-    page.heights({TABLE_ROW - 3: 14, TABLE_ROW - 2: 28, TABLE_ROW - 1: 25})
-    page.put(f"B{TABLE_ROW - 2}", "Row by row", HEADING)
+    title, headings, names = range(TABLE_ROW - 3, TABLE_ROW)
+    page.heights({title - 1: 14, title: 28, headings: 25})
+    page.put(f"B{title}", "Row by row", HEADING)
+    page.formula(
+        f"G{title}:J{title}",
+        f'IF(n_rows>{_PRINTED_ROWS},"A printout has the first {_PRINTED_ROWS} of these "&n_rows&" rows.","")',
+        "",
+        QUIET | RIGHT | {"valign": "bottom"},
+    )
     page.working("mean_x", 'IF(why_no_line<>"","",AVERAGE(used_x))', fmean(sample.X))
     page.working("n_usable", "MAX(used_so_far)", N)
+    page.working("n_averaged", 'IF(why_no_mean<>"",0,n_rows)', N)
     page.working("n_fitted", 'IF(why_no_line<>"",0,n_rows)', N)
 
-    page.put(f"J{TABLE_ROW - 1}", "", HEADER)
-    flush = RIGHT | {"indent": 0}  # Calc drops the indent where neighbours differ only in number format.
-
     def add(
-        letter: str, heading: str, label: str, formula: str, values: Sequence[float], size: str = ""
+        letter: str, heading: str, label: str, formula: str, values: Sequence[Value], size: str = ""
     ) -> None:
-        page.put(f"{letter}{TABLE_ROW - 1}", heading, HEADER | flush)
+        page.put(f"{letter}{headings}", heading, HEADER | FLUSH)
+        page.put(f"{letter}{names}", label, _CODE | FLUSH)
+        count = "n_usable" if not size else "n_averaged" if label.endswith("to_mean") else "n_fitted"
         page.column(
             label,
-            f'IF({{row_number}}>{"n_fitted" if size else "n_usable"},"",{formula})',
+            f'IF({{row_number}}>{count},"",{formula})',
             padded(values, reading.LAST_ROW, ""),
             letter=letter,
-            style=AMOUNT | flush if size else flush,
+            style=AMOUNT | FLUSH if size else FLUSH,
             named=True,
         )
         if size:
             page.fit_magnitude(f"{letter}{TABLE_ROW}:{letter}{TABLE_ROW + reading.LAST_ROW - 1}", size)
 
     rows = range(reading.FIRST_ROW, reading.FIRST_ROW + N)
-    spread, squared = "SQRT(N(var_mean))", "N(var_mean)"
+    around_mean, around_line = "N(var_mean)", "N(var_fit)"
     rise = "line_slope*({used_x}-mean_x)"
     add("B", "Row on Data", "source_row", "MATCH({row_number},used_so_far,0)", rows)
     add("C", "x", "used_x", "INDEX(read_x,{source_row})", sample.X)
     add("D", "y", "used_y", "INDEX(read_y,{source_row})", sample.Y)
-    add("E", "y − mean", "to_mean", "{used_y}-mean_y", LINE.to_mean, spread)
-    add("F", "(y − mean)²", "squares_to_mean", "{to_mean}^2", [d * d for d in LINE.to_mean], squared)
+    add("E", "y − mean", "to_mean", "{used_y}-mean_y", LINE.to_mean, f"SQRT({around_mean})")
+    add("F", "(y − mean)²", "squares_to_mean", "{to_mean}^2", [d * d for d in LINE.to_mean], around_mean)
     # From the means, not the intercept, which cancels badly when x is far from 0, as dates are.
     add("G", "Line at x", "on_line", f"mean_y+{rise}", LINE.fitted, "size_y")
-    add("H", "y − line", "to_line", f"{{to_mean}}-{rise}", LINE.to_line, spread)
-    add("I", "(y − line)²", "squares_to_line", "{to_line}^2", [d * d for d in LINE.to_line], squared)
+    add("H", "y − line", "to_line", f"{{to_mean}}-{rise}", LINE.to_line, f"SQRT({around_line})")
+    add("I", "(y − line)²", "squares_to_line", "{to_line}^2", [d * d for d in LINE.to_line], around_line)
 
-
-def _plotted(page: Page) -> Plotted:
-    def add(label: str, count: str, formula: str, values: Sequence[float]) -> Column:
-        points = padded(values, reading.LAST_ROW, NO_POINT)
-        return page.column(label, f"IF({{row_number}}>{count},NA(),{formula})", points)
-
-    x_ends = [min(sample.X), max(sample.X)]
-    return Plotted(
-        x=add("plot_x", "n_rows", "{used_x}", sample.X),
-        y=add("plot_y", "n_rows", "{used_y}", sample.Y),
-        to_mean=add("plot_to_mean", "n_fitted", "{to_mean}", LINE.to_mean),
-        residual=add("plot_residual", "n_fitted", "IF(fit_is_perfect,0,{to_line})", LINE.to_line),
-        fitted=add("plot_fitted", "n_fitted", "{on_line}", LINE.fitted),
-        x_ends=page.column(
-            "x_ends", [f"IF(n_fitted=0,NA(),{end}(used_x))" for end in ("MIN", "MAX")], x_ends, named=True
-        ),
-        line_ends=page.column(
-            "line_ends",
-            "IF(n_fitted=0,NA(),mean_y+line_slope*({x_ends}-mean_x))",
-            [LINE.intercept + LINE.slope * x for x in x_ends],
-        ),
+    residuals = from_add_in("LR_RESIDUALS(used_y,used_x)", "why_no_line", '""')
+    page.array("live_residuals", residuals, reading.LAST_ROW)
+    page.when(f"J{TABLE_ROW}", f"ISTEXT(J{TABLE_ROW})", QUIET | {"italic": True})
+    said_once = f'IF({{row_number}}=1,"{NOT_LOADED}","")'
+    add(
+        "J",
+        "y − line, by add-in",
+        "add_in_residuals",
+        f"IF(add_in_loaded,INDEX(live_residuals,{{row_number}}),{said_once})",
+        [NOT_LOADED],
+        f"SQRT({around_line})",
     )
+    page.put(f"J{names}", "LR_RESIDUALS", _CODE | FLUSH)

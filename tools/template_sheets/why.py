@@ -1,10 +1,9 @@
 """The sheet "Why a p-value": R² alone proves nothing, because it ignores the number of rows."""
 
 from dataclasses import dataclass
-from math import exp, lgamma, log, pi
 
 from linreg_xl.workbooks import palette
-from tools.template_sheets import charts, sample
+from tools.template_sheets import charts, exact, sample
 from tools.template_sheets.page import (
     AMOUNT,
     HEADING,
@@ -19,14 +18,15 @@ from tools.template_sheets.page import (
     Page,
     rounded,
 )
-from tools.template_sheets.sample import LINE
 
 WIDTHS = (16, 150, 120, 120, 28, 250, 140, 24, 250, 140)
-_CHART = (390, 290)
+_CHART = (390, 320)
 _MOST_ROWS = 1_000_000
 # Both F charts have these fixed axes, so that the eye can compare their tails.
 _LARGEST_F, _TALLEST = 12, 0.3
 _STROKES = 240
+# Typed in, because most data sets have an R² that leaves one of the two tails too thin or too wide to see.
+_R_SQUARED = 0.3
 _LABEL = RULED | LEFT | {"bold": True}
 
 
@@ -35,20 +35,20 @@ class Study:
     name: str
     heading: str
     rows: int
-    columns: str  # Of its labels and its values.
+    columns: tuple[str, str]  # Of its labels and its values.
 
 
 _STUDIES = (
-    Study("few", "2. Your R², from few rows", 5, "FG"),
-    Study("many", "3. The same R², from more rows", 20, "IJ"),
+    Study("few", "2. An R² from few rows", 5, ("F", "G")),
+    Study("many", "3. The same R², from more rows", 20, ("I", "J")),
 )
 
 
 def write(page: Page) -> None:
     page.title(
         "Why is R² not enough?",
-        "R² says how close the points are to the line. The p-value says how easily chance could "
-        "have put them there.",
+        "R² says how close the points are to the line. "
+        "The p-value says how often chance alone would put them as close.",
     )
     page.repeat_alert("B3:J3")
     page.heights({4: 28, 5: _CHART[1] + 8, 10: 8, 11: 66} | dict.fromkeys(range(6, 10), 25))
@@ -87,10 +87,10 @@ def _two_points(page: Page) -> None:
     plot_x, plot_y = (
         page.column(
             f"plot_{axis}",
-            [f"IF(COUNT(pair_x,pair_y)<4,NA(),INDEX(pair_{axis},{i}))" for i in (1, 2)],
+            [f"IF(COUNT(pair_x,pair_y)<4,{instead},INDEX(pair_{axis},{i}))" for i in (1, 2)],
             values,
         )
-        for axis, values in (("x", x), ("y", y))
+        for axis, values, instead in (("x", x, "0"), ("y", y, "NA()"))
     )
     charts.draw(
         page,
@@ -106,8 +106,8 @@ def _two_points(page: Page) -> None:
 
 
 def _shared_r_squared(page: Page) -> None:
-    page.put("F6", "R² (leave empty for yours)", _LABEL)
-    page.put("G6", "", INPUT, "typed_r_squared")
+    page.put("F6", "R² (clear it to use yours)", _LABEL)
+    page.put("G6", _R_SQUARED, INPUT, "typed_r_squared")
     rule = {"validate": "decimal", "criteria": "between", "minimum": 0, "maximum": 1}
     page.allow("G6", rule, "Type a number from 0 to 1.")
     page.put("I6", "R², in both", _LABEL)
@@ -115,18 +115,13 @@ def _shared_r_squared(page: Page) -> None:
         'IF(AND(ISNUMBER(typed_r_squared),typed_r_squared>=0,typed_r_squared<=1),typed_r_squared,"check R²")'
     )
     shared = f'IFERROR(IF(typed_r_squared="",r_squared,{typed}),"check R²")'
-    page.formula("J6", shared, LINE.r_squared, RULED | SHARE, "shared_r_squared")
-
-
-def _density(f: float, rows: int) -> float:
-    df = rows - 2
-    return exp(lgamma((df + 1) / 2) - lgamma(df / 2) - log(pi * df * f) / 2 - (df + 1) / 2 * log(1 + f / df))
+    page.formula("J6", shared, _R_SQUARED, RULED | SHARE, "shared_r_squared")
 
 
 def _study(page: Page, study: Study) -> None:
     left, right = study.columns
     rows, f, p, why = (f"{study.name}_{part}" for part in ("rows", "f", "p", "why_not"))
-    cached_f = LINE.r_squared / (1 - LINE.r_squared) * (study.rows - 2)
+    cached_f = _R_SQUARED / (1 - _R_SQUARED) * (study.rows - 2)
     page.put(f"{left}4", study.heading, HEADING)
     page.put(f"{left}7", "Rows", _LABEL)
     page.put(f"{right}7", study.rows, INPUT, rows)
@@ -150,7 +145,8 @@ def _study(page: Page, study: Study) -> None:
     page.fit_magnitude(f"{right}8")
     page.put(f"{left}9", "p-value", _LABEL | KEY)
     tail = f'IF({why}<>"",{why},IF(ISTEXT({f}),0,_xlfn.F.DIST.RT({f},1,{rows}-2)))'
-    page.formula(f"{right}9", tail, sample.tail(cached_f, study.rows), RULED | P_VALUE | KEY, p)
+    page.formula(f"{right}9", tail, exact.f_tail(cached_f, study.rows), RULED | P_VALUE | KEY, p)
+    page.when(f"{right}9", f"ISTEXT({f})", {"num_format": "0"})
     _curve(page, study, cached_f)
 
 
@@ -160,7 +156,7 @@ def _curve(page: Page, study: Study, cached_f: float) -> None:
     ups = [(step + 1) // 2 % 2 for step in range(2 * _STROKES)]
     x = page.column("grid", None, grid)
     page.column("up", None, ups)
-    densities = [_density(at, study.rows) for at in grid]
+    densities = [exact.f_density(at, study.rows) for at in grid]
     curve = page.column("density", f'IF({why}<>"",NA(),_xlfn.F.DIST({{grid}},1,{rows}-2,FALSE))', densities)
     # The shading is a line that runs up and down, so that F stays a value axis.
     shade = page.column(
@@ -168,10 +164,8 @@ def _curve(page: Page, study: Study, cached_f: float) -> None:
         f"IF(ISTEXT({f}),NA(),IF({{grid}}<{f},NA(),{{up}}*{{density}}))",
         [NO_POINT if at < cached_f else up * d for at, up, d in zip(grid, ups, densities, strict=True)],
     )
-    f_x = page.column(
-        "f_x", f'IF({why}<>"",NA(),IF(ISTEXT({f}),{_LARGEST_F},MIN({f},{_LARGEST_F})))', [cached_f] * 2
-    )
-    f_y = page.column("f_y", None, [0, _TALLEST])
+    f_x = page.column("f_x", f"IF(ISTEXT({f}),{_LARGEST_F},MIN({f},{_LARGEST_F}))", [cached_f] * 2)
+    f_y = page.column("f_y", [f'IF({why}<>"",NA(),{end})' for end in (0, _TALLEST)], [0, _TALLEST])
     f_name = page.working(
         f"{f}_name",
         f'IF({why}<>"","F",IF(IF(ISTEXT({f}),TRUE,{f}>{_LARGEST_F}),"F: off the scale",'
