@@ -3,10 +3,10 @@
 Linux only. Memory is the growth of the process's peak beyond what its input took.
 """
 
-import multiprocessing
 import re
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -74,11 +74,11 @@ def measure(name, rows):
 
 def main():
     print("| Work | 100,000 rows | 1,048,576 rows |\n|---|--:|--:|")
-    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
         for name in WORK:
-            found = [pool.apply(measure, (name, rows)) for rows in SIZES]
+            found = [pool.submit(measure, name, rows).result() for rows in SIZES]
             print(
-                f"| {name} | " + " | ".join(f"{s:,.3g} s, {mb:,.0f} MB" for s, mb in found) + " |", flush=True
+                f"| {name} | " + " | ".join(f"{s:,.3f} s, {mb:,.0f} MB" for s, mb in found) + " |", flush=True
             )
     print("\n| Refused | Seconds |\n|---|--:|")
     for case in oversized.CASES:

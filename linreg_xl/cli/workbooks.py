@@ -11,6 +11,7 @@ from typing import Any, get_args
 
 import click
 
+from linreg_xl.core import limits
 from linreg_xl.core.errors import Unreadable
 from linreg_xl.core.inference import ErrorKind
 from linreg_xl.core.simulation import Method
@@ -133,6 +134,9 @@ def report(
     ):
         raise click.ClickException("The report would replace its own data. Give -o another name.")
     target = _target(output, f"{file.stem}_report", force)
+    # Before the file, which may take a minute to read.
+    limits.checked_degree(model["degree"])
+    limits.checked_runs(model["runs"])
     if file.stat().st_size > _LONG_FILE_BYTES:
         click.echo(f"Reading {file.name}", err=True)
     weights = [model["weights"]] if model["weights"] else []

@@ -39,3 +39,11 @@ def whole_number(value: float, name: str, least: int, most: int) -> int:
     if not (least <= value <= most and value == int(value)):
         raise OutOfRange(f"{name} must be a whole number from {least} to {most:,}.")
     return int(value)
+
+
+def checked_degree(degree: float) -> int:
+    return whole_number(degree, "degree", 1, MAX_DEGREE)
+
+
+def checked_runs(runs: float) -> int:
+    return whole_number(runs, "runs", 1, MAX_RUNS)

@@ -95,7 +95,7 @@ def _own_f(fit: Fit) -> float:
 
 
 def simulate(fit: Fit, runs: float, seed: float, method: Method) -> Simulation:
-    runs = limits.whole_number(runs, "runs", 1, limits.MAX_RUNS)
+    runs = limits.checked_runs(runs)
     generator = np.random.default_rng(limits.whole_number(seed, "seed", 0, limits.MAX_SEED))
     if method == "shuffle":
         if fit.problem.weights is not None or not fit.problem.intercept:
@@ -113,7 +113,7 @@ def simulate(fit: Fit, runs: float, seed: float, method: Method) -> Simulation:
 
 
 def _batch_sizes(runs: int, n: int) -> Iterator[int]:
-    size = max(BATCH_VALUES // n, 4)
+    size = max(BATCH_VALUES // n, 2)
     return (min(size, runs - start) for start in range(0, runs, size))
 
 

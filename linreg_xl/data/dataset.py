@@ -133,7 +133,7 @@ def complete_rows(inputs: Inputs) -> Mask | None:
 
 
 def build_dataset(inputs: Inputs, intercept: bool = True, degree: float = 1) -> Dataset:
-    degree = limits.whole_number(degree, "degree", 1, limits.MAX_DEGREE)
+    degree = limits.checked_degree(degree)
     used = complete_rows(inputs)
     rows = slice(None) if used is None else used
     predictors = tuple(_variable(named, used) for named in inputs.x)

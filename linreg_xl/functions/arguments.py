@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, TypeAlias
 
 from linreg_xl.core.fit import Fit, least_squares
+from linreg_xl.core.limits import checked_degree
 from linreg_xl.core.problem import Floats
 from linreg_xl.data.cells import NA
 from linreg_xl.data.dataset import Dataset, build_dataset
@@ -34,8 +35,8 @@ class Model:
 
 
 def read(data: Data, model: Model) -> Dataset:
-    inputs = read_ranges(data.known_y, [data.known_x], model.weights)
-    return build_dataset(inputs, model.intercept, model.degree)
+    degree = checked_degree(model.degree)  # before the cells, which may take seconds to read
+    return build_dataset(read_ranges(data.known_y, [data.known_x], model.weights), model.intercept, degree)
 
 
 def fit_of(data: Data, model: Model) -> Fit:

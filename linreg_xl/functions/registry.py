@@ -108,10 +108,11 @@ class Function:
             result = self.compute(given)
         except RegressionError as error:
             return [[str(error)]] if self.explains_errors else error_value(error)
-        if isinstance(result, list):
-            table = [[_for_cell(value) for value in row] for row in result]
-            return table[0][0] if len(table) == len(table[0]) == 1 and not self.explains_errors else table
-        return _for_cell(result)
+        if not isinstance(result, list):
+            return _for_cell(result)
+        for row in result:  # in place, since a table may be a million rows long
+            row[:] = map(_for_cell, row)
+        return result[0][0] if len(result) == len(result[0]) == 1 and not self.explains_errors else result
 
 
 FUNCTIONS: dict[str, Function] = {}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from linreg_xl.core.limits import checked_runs
 from linreg_xl.core.simulation import Method, Simulation, simulate
 from linreg_xl.functions.arguments import Data, Model, as_rows, fit_of
 from linreg_xl.functions.examples import example
@@ -19,7 +20,8 @@ class Draws:
 
 
 def _simulate(data: Data, draws: Draws, model: Model) -> Simulation:
-    return simulate(fit_of(data, model), draws.runs, draws.seed, draws.method)
+    runs = checked_runs(draws.runs)
+    return simulate(fit_of(data, model), runs, draws.seed, draws.method)
 
 
 @worksheet_function(example("A1:A9, C1:C9"))
