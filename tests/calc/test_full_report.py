@@ -56,6 +56,13 @@ def test_a_click_in_a_list_gives_its_report_and_changes_no_cell(desk, user, shop
     assert not list((desk.profile.parent / "cache/linreg_xl").iterdir())
 
 
+def test_a_saved_report_opens_without_the_extension(user, shop, plain_calc, tmp_path):
+    user.choose(shop, "Full Report", MAKE)
+    with plain_calc.open(shop.save(tmp_path / "for the manager.xlsx")) as book:
+        book.recalculate()
+        assert_reports(book, reference(ROWS))
+
+
 def test_the_charts_are_painted_at_once(user, shop):
     user.choose(shop, "Full Report", MAKE)
     assert not user.sees_colour(shop, palette.PALE_BLUE)
@@ -173,6 +180,12 @@ def test_sheets_whose_names_are_taken_get_others(user, shop):
     assert shop.sheet_names == ["Sheet1", "REPORT ROWS", "Report 2", "Report 2 rows"]
     assert shop.used("REPORT ROWS") == [["mine"]]
     assert_reports(shop, reference(ROWS), "Report 2")
+
+
+def test_a_sheet_can_be_inserted_before_a_new_report(user, shop):
+    user.choose(shop, "Full Report", MAKE)
+    shop.document.Sheets.insertNewByName("Notes", 1)
+    assert_reports(shop, reference(ROWS))
 
 
 def test_cancel_changes_nothing(user, shop):

@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -10,6 +11,7 @@ from linreg_xl.workbooks.report import layout
 from tests.calc.reports import (
     ADS,
     DEGREE,
+    HEADER,
     MAKE,
     MORE_ROWS,
     ROWS,
@@ -87,11 +89,11 @@ def test_a_table_is_followed_through_new_rows_renames_and_moves(user, shop):
     shop.set("A16", MORE_ROWS)
     shop.sheet().Rows.insertByIndex(0, 2)
     shop.sheet().Columns.insertByIndex(0, 1)
-    for old, new in (("Sheet1", "Zoé's 2.0"), ("Report", "Board"), ("Report rows", "Detail")):
+    for old, new in (("Sheet1", 'Zoé\'s "2.0"'), ("Report", "Board"), ("Report rows", "Detail")):
         shop.sheet(old).Name = new
     user.choose(shop, REFRESH)
     assert_reports(shop, reference(GROWN), "Board")
-    assert shop.sheet_names == ["Zoé's 2.0", "Board", "Detail"]
+    assert shop.sheet_names == ['Zoé\'s "2.0"', "Board", "Detail"]
     assert [row[0] for row in shop.used("Detail")[1:]] == list(range(4, 20))
 
 
@@ -198,8 +200,23 @@ def test_a_copy_of_a_report_leaves_the_original_and_its_rows_alone(user, stale):
     assert len(stale.used("Report rows")) == 1 + len(ROWS)
 
 
+def test_a_copy_never_takes_a_neighbouring_sheet_for_its_source(desk, user, stale, tmp_path):
+    sheets = stale.document.Sheets
+    sheets.insertNewByName("Another shop", 3)
+    stale.set("Another shop!A1", [HEADER, *ROWS[::2]])
+    sheets.moveByName("Sheet1", 4)
+    stale.command("DuplicateSheet")
+    with desk.open(stale.save(tmp_path / "saved.xlsx")) as book:
+        assert book.sheet_names == ["Report", "Report_2", "Report rows", "Another shop", "Sheet1"]
+        book.select("Sheet1!A1")
+        (text,) = user.choose(book, REFRESH, "OK")
+        assert text.startswith("Refreshed “Report”.\n\n“Report_2” was left as it is.")
+        assert [headline(book, "n", sheet) for sheet in ("Report", "Report_2")] == [len(GROWN), len(ROWS)]
+
+
 def replace_the_source_with_a_lookalike(book):
-    book.document.Sheets.copyByName("Sheet1", "Another shop", 1)
+    book.document.Sheets.insertNewByName("Another shop", 1)
+    book.set("Another shop!A1", [HEADER, *ROWS[::2]])
     book.document.Sheets.removeByName("Sheet1")
 
 
@@ -227,6 +244,14 @@ def test_the_old_report_stays_and_one_message_says_why(user, stale, change, mess
     assert text.startswith("“Report” was left as it is.")
     assert message in text
     assert state_of(stale) == before
+
+
+def test_a_report_from_the_command_line_is_sent_back_there(desk, user, shop, tmp_path):
+    data, report = shop.save(tmp_path / "sales.xlsx"), tmp_path / "report.xlsx"
+    subprocess.run([sys.executable, "-m", "linreg_xl", "report", data, "-o", report], check=True)
+    with desk.open(report) as book:
+        (text,) = user.choose(book, REFRESH, "OK")
+        assert "command line" in text
 
 
 def test_with_no_report_it_says_how_to_make_one(user, shop):

@@ -81,7 +81,7 @@ def test_ending_the_worker_in_the_middle_of_work_loses_nothing(calc, book):
 
 
 def test_a_hung_worker_is_ended_and_the_worker_leaves_with_calc(tmp_path, monkeypatch):
-    monkeypatch.setattr(oxt, "PATIENCE_SECONDS", 8)
+    monkeypatch.setattr(oxt, "PATIENCE_SECONDS", 15)
     with office_with_extension(tmp_path) as office, office.new() as book:
         book.enter("A1", SLOPE)
         assert book.get("A1") == 2

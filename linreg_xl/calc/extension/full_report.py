@@ -1,6 +1,6 @@
 """Full Report: from the selection to two new sheets."""
 
-from . import dialog, reading, report_sheets, source
+from . import dialog, pointers, reading, report_sheets, source
 from .link import Link
 from .window import Window
 
@@ -23,9 +23,10 @@ def full_report(window: Window, link: Link) -> None:
         written = link.ask("new_report", block, options)
         with report_sheets.discarded_afterwards(written), report_sheets.imported(window, written) as on_trial:
             report, table = on_trial
-            report_sheets.point(report, conventions["source_name"], data.cells)
-            report_sheets.point(report, conventions["rows_name"], table.getCellByPosition(0, 0))
+            pointers.point(report, conventions["source_name"], data.cells)
+            pointers.point(report, conventions["rows_name"], table.getCellByPosition(0, 0))
             report_sheets.reveal_charts(report)
+            report_sheets.touch_columns(table, written["widths"][0])
             report_sheets.set_view(window, report, frozen=0)
             report_sheets.set_view(window, table, frozen=1)
             on_trial.clear()

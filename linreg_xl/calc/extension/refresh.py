@@ -4,10 +4,12 @@ from typing import Any
 
 from com.sun.star.sheet.CellFlags import FORMULA
 
-from . import reading, report_sheets, source
+from . import pointers, reading, report_sheets, source
 from .areas import CONTENT, Area, areas_of, used_area, whole_columns
 from .link import Link, Refusal
 from .window import Window
+
+_TABLE_CORNER = "Row"
 
 
 def refresh_report(window: Window, link: Link) -> None:
@@ -51,15 +53,16 @@ def _is_report(sheet: Any, conventions: dict[str, str], link: Link) -> bool:
 
 def _table_of(report: Any, document: Any, rows_name: str) -> Any:
     """The sheet with the report's rows, or None if the report needs a new one."""
-    corner = report_sheets.pointed_at(report, rows_name)
+    corner = pointers.pointed_at(document, report, rows_name)
     # If the table was moved, what now stands in its place is not ours to replace.
-    if not corner or Area.of(corner.RangeAddress) != Area(0, 0, 0, 0):
+    if not corner or Area.of(corner.RangeAddress) != Area(0, 0, 0, 0) or corner.String != _TABLE_CORNER:
         return None
     # A copy of a report starts out sharing the table, which stays with the first of them.
     owner = next(
         sheet
         for sheet in document.Sheets
-        if (cells := report_sheets.pointed_at(sheet, rows_name)) and cells.AbsoluteName == corner.AbsoluteName
+        if (cells := pointers.pointed_at(document, sheet, rows_name))
+        and cells.AbsoluteName == corner.AbsoluteName
     )
     return corner.Spreadsheet if owner.Name == report.Name else None
 
@@ -70,9 +73,12 @@ def _refresh(window: Window, link: Link, report: Any, conventions: dict[str, str
     grows = link.ask("record_grows", record)
     if not report.NamedRanges.hasByName(conventions["source_name"]):
         raise Refusal("It was made by the command line. Run the same `linreg-xl report` command again.")
-    source_cells = report_sheets.pointed_at(report, conventions["source_name"])
+    source_cells = pointers.pointed_at(document, report, conventions["source_name"])
     if source_cells is None or not source_cells.queryContentCells(CONTENT).Count:
-        raise Refusal("The data that it was made from has been deleted. Make a new one with Full Report.")
+        raise Refusal(
+            "The data that it was made from has been deleted, or the link to it was lost when a sheet was "
+            "copied or replaced. Make a new one with Full Report."
+        )
     table = _table_of(report, document, conventions["rows_name"])
 
     with window.working():
@@ -95,11 +101,12 @@ def _refresh(window: Window, link: Link, report: Any, conventions: dict[str, str
             if table:
                 _replace_columns(table, new_table, written["widths"][1])
             else:
-                report_sheets.point(report, conventions["rows_name"], new_table.getCellByPosition(0, 0))
+                pointers.point(report, conventions["rows_name"], new_table.getCellByPosition(0, 0))
+                report_sheets.touch_columns(new_table, written["widths"][0])
                 report_sheets.set_view(window, on_trial.pop(), frozen=1)
             _replace_columns(report, new_report, written["widths"][0])
             _copy_row_layout(report, new_report, written["layout_rows"])
-            report_sheets.point(report, conventions["source_name"], data.cells)
+            pointers.point(report, conventions["source_name"], data.cells)
     # Undoing an earlier edit would now put an old figure among the new ones.
     document.UndoManager.clear()
     return True

@@ -1,10 +1,11 @@
-"""Brings the worker's sheets into the user's workbook, and ties a report to its source and its table."""
+"""Brings the worker's sheets into the user's workbook."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from .areas import CONTENT
 from .window import Window, properties
 
 _ONLY_NEW_PAGE_STYLES = properties(LoadCellStyles=False, OverwriteStyles=False)
@@ -57,6 +58,17 @@ def reveal_charts(report: Any) -> None:
     column.Width = width
 
 
+def touch_columns(table: Any, report_width: int) -> None:
+    """While a sheet is being inserted before the report, its charts read the next sheet for a moment.
+
+    LibreOffice 25.2 then crashes if their columns have never been used there.
+    """
+    cell = table.getCellByPosition(report_width, table.RangeAddress.EndRow)
+    if not cell.Formula:
+        cell.Value = 0
+        cell.clearContents(CONTENT)
+
+
 def set_view(window: Window, sheet: Any, frozen: int) -> None:
     """Gridlines and frozen headings belong to the window, so a copied sheet comes without them."""
     view = window.document.CurrentController
@@ -65,22 +77,3 @@ def set_view(window: Window, sheet: Any, frozen: int) -> None:
     window.dispatch("ToggleSheetGrid")
     view.freezeAtPosition(frozen, frozen)
     view.ActiveSheet = showing
-
-
-def point(report: Any, name: str, cells: Any) -> None:
-    """A name follows its cells when they are moved or their sheet is renamed."""
-    if report.NamedRanges.hasByName(name):
-        report.NamedRanges.getByName(name).Content = cells.AbsoluteName
-    else:
-        report.NamedRanges.addNewByName(
-            name, cells.AbsoluteName, report.getCellByPosition(0, 0).CellAddress, 0
-        )
-
-
-def pointed_at(report: Any, name: str) -> Any:
-    """The cells, or None if they or the name are gone."""
-    if not report.NamedRanges.hasByName(name):
-        return None
-    named = report.NamedRanges.getByName(name)
-    # For a deleted sheet, Calc would give the cells of the sheet that has moved into its place.
-    return None if "#REF!" in named.Content else named.ReferredCells
