@@ -70,4 +70,4 @@ def _zipped(parts: dict[str, bytes]) -> bytes:
 
 def _empty_text_as_text(part: bytes) -> bytes:
     """XlsxWriter caches "" as a number without digits, which a preview shows as 0."""
-    return re.sub(rb"(<c [^>]*)(><f[^<]*</f><v></v>)", rb'\1 t="str"\2', part)
+    return re.sub(rb'(<c r="\w+"(?: s="\d+")?)(><f[^<]*</f><v></v>)', rb'\1 t="str"\2', part)

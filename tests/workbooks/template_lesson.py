@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 from contextlib import ExitStack, contextmanager
+from functools import cache
 
 import numpy as np
 import pytest
@@ -160,14 +161,18 @@ def scatter_of(chart):
     return np.vstack([drawn(few), drawn(many)]), drawn(line)
 
 
+@cache
+def _chart_ranges(book):
+    series = (one for sheet in book.sheet_names for chart in book.charts(sheet) for one in chart)
+    roles = {role for one in series for role in one.ranges.items()}
+    return [(role, place, book.range(re.sub(r"[$']", "", place).replace(".", "!"))) for role, place in roles]
+
+
 def assert_charts_read_no_text(book):
     """Excel would plot against 1, 2, 3 if one x were text, and text in y as 0."""
-    for sheet in book.sheet_names:
-        roles = {role for chart in book.charts(sheet) for one in chart for role in one.ranges.items()}
-        for role, place in roles:
-            cells = book.range(re.sub(r"[$']", "", place).replace(".", "!")).DataArray
-            allowed = float if role == "values-x" else float | None
-            assert all(isinstance(cell, allowed) for (cell,) in cells), place
+    for role, place, cells in _chart_ranges(book):
+        allowed = float if role == "values-x" else float | None
+        assert all(isinstance(cell, allowed) for (cell,) in cells.DataArray), place
 
 
 def assert_follows(book, x, y):
