@@ -92,6 +92,8 @@ End Function
 ' A column holds dates if its first number below the top row is formatted as one.
 Private Function DateColumns(ByVal source As Range, ByRef values As Variant) As String
     Dim numbers As String, r As Long, c As Long
+    ' The report would name each day four years early, so such dates stay plain numbers.
+    If source.Worksheet.Parent.Date1904 Then Exit Function
     For c = 1 To UBound(values, 2)
         For r = 2 To UBound(values, 1)
             If VarType(values(r, c)) = vbDouble Then

@@ -122,6 +122,7 @@ def supply(excel, patch):
     member(Workbook, "ChangeLink", change_link, "Name", "NewName", "Type")
     member(Workbook, "IsAddin", lambda book: book is excel.add_in)
     member(Workbook, "Excel8CompatibilityMode", lambda book: book.name.endswith(".xls"))
+    member(Workbook, "Date1904", lambda _: excel.counts_from_1904)
     member(Sheets, "Copy", copy_sheets, "After")
     member(Worksheet, "Copy", copy_sheet, "After")
     member(Worksheet, "Name", lambda sheet: sheet.name, setter=rename)

@@ -70,7 +70,7 @@ class Excel:
         # The answer to each range prompt: an address, or None for Cancel. After those, OK.
         self.picks = []
         self.suggestions, self.links, self.wizard = [], [], {}
-        self.copies_objects = True
+        self.copies_objects, self.counts_from_1904 = True, False
         missing_members.supply(self, patch)
         self.app = ExcelApplication.open(ADD_IN, with_vba=False)
         self.add_in = self.app.application._this_workbook = self.app.workbook

@@ -115,14 +115,18 @@ def test_a_filter_brings_a_question_and_the_report_says_which_rows_it_used(excel
     assert words in words_on(excel).lower()
 
 
-def test_row_numbers_and_dates_are_those_of_the_sheet(excel):
+@pytest.mark.parametrize("from_1904", [False, True])
+def test_row_numbers_and_dates_are_those_of_the_sheet(excel, from_1904):
+    excel.counts_from_1904 = from_1904
     rows = [["Day", "Sales"], *([45_000.0 + 7 * week, row[3]] for week, row in enumerate(ROWS))]
     rows[3][1] = "closed"
     excel.put(rows, top=31, left=7)
     excel.do('Range("G32:G52").NumberFormat = "yyyy-mm-dd"', 'Range("H40").Select')
     assert excel.press(BUTTON) == []
     said = words_on(excel)
-    assert all(words in said for words in ("G31:H52", "34", "year"))
+    assert "G31:H52" in said
+    assert "row 34" in said.lower()
+    assert ("year" in said) is not from_1904
 
 
 def test_a_users_text_stays_text(excel):
