@@ -82,10 +82,14 @@ class Simulation:
 
 
 def bin_width(f: float, df_model: int, df_residual: int, bins: int) -> float:
-    """A round width that shows 99.5% of the F distribution, and `f` too unless it is far beyond."""
-    end = f_quantile(0.995, df_model, df_residual)
-    if f <= 3 * end:
-        end = max(end, 1.1 * f)
+    """A round width that shows 99.5% of the F distribution, and `f` too unless it is far beyond.
+
+    The template has this rule in formulas, for use without the add-in.
+    """
+    usual_end = f_quantile(0.995, df_model, df_residual)
+    shown = f if f <= 3 * usual_end else 0.0
+    # With a handful of rows the tail is so long that one bar would hold nearly everything.
+    end = max(min(usual_end, max(2 * shown, 15)), 1.1 * shown)
     magnitude = 10.0 ** math.floor(math.log10(end / bins))
     return next(width for width in _ROUND_WIDTHS if width * magnitude >= end / bins) * magnitude
 

@@ -101,6 +101,11 @@ def test_an_enumerated_histogram_counts_every_order():
     assert sum(row[2] for row in table[1:]) == 720
 
 
+def test_three_rows_do_not_end_up_in_one_bar():
+    _, *bins = evaluate("LR_FHIST", column(1, 3, 3.5), column(1, 2, 3))
+    assert max(row[2] for row in bins) < 5_000
+
+
 def test_a_far_off_f_does_not_squash_the_histogram():
     x = column(*range(20))
     y = [[100 * value + value % 2] for (value,) in x]

@@ -49,7 +49,7 @@ def test_the_histogram_is_the_f_distribution_with_the_tail_shaded(lesson, rows, 
     steps = expected_steps(x, y)
     width = lesson.get("bin_width")
     # The add-in would choose the same bins, so that the picture does not jump when it is loaded.
-    _, first_bin, *_ = evaluate("LR_FHIST", column(*y), column(*x), 1, *[None] * 5, lesson.get("all_bins"))
+    _, first_bin, *_ = evaluate("LR_FHIST", column(*y), column(*x), 1)
     assert width == pytest.approx(first_bin[1])
 
     _, tail, body, curve, own_f = lesson.charts("Simulation")[1]

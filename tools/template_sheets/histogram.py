@@ -3,7 +3,6 @@
 from itertools import pairwise
 from math import floor, log10
 
-from linreg_xl.core.limits import MAX_BINS
 from linreg_xl.core.simulation import bin_width
 from linreg_xl.workbooks import palette
 from tools.template_sheets import chance, charts, exact, sample
@@ -57,9 +56,7 @@ def add_counts(page: Page) -> None:
     above = "INDEX(stored_beyond,{bin}+1)"
 
     def live(column: int) -> str:
-        """The last bin takes in all of the add-in's that follow."""
-        last = f"IF({{bin}}={BINS},all_bins,{{bin}})"
-        return f"SUM(INDEX(live_bins,{{bin}}+1,{column}):INDEX(live_bins,{last}+1,{column}))"
+        return f"INDEX(live_bins,{{bin}}+1,{column})"
 
     page.column("bin_count", f"IF(is_live,{live(3)},{{stored_beyond}}-{above})", _COUNTS, named=True)
     at_least = f"IF(is_live,{live(4)},MAX(0,MIN({{bin_count}},stored_hits-{above})))"
@@ -69,8 +66,8 @@ def add_counts(page: Page) -> None:
 
 
 def _from_add_in(page: Page) -> None:
-    call = f"LR_FHIST({SIMULATION_ARGUMENTS},TRUE,,1,all_bins)"
-    page.array("live_bins", f'IF(AND(add_in_loaded,why_no_draws=""),IFERROR({call},""),"")', MAX_BINS + 1, 5)
+    call = f"LR_FHIST({SIMULATION_ARGUMENTS},TRUE,,1,{BINS})"
+    page.array("live_bins", f'IF(AND(add_in_loaded,why_no_draws=""),IFERROR({call},""),"")', BINS + 1, 5)
     page.working("is_live", "ISNUMBER(INDEX(live_bins,2,3))", False)
 
 
@@ -79,10 +76,8 @@ def _bin_width(page: Page) -> None:
     end = exact.f_with_tail(0.005, N)
     least = max(end, 1.1 * LINE.f) / BINS
     page.working("usual_end", 'IF(why_no_draws<>"",1,_xlfn.F.INV(0.995,df_model,df_residual))', end)
-    # With a handful of rows the tail is so long that one bar would hold nearly everything.
-    finer = f"MAX(1,MIN({MAX_BINS // BINS},INT(usual_end/MAX(2*f_number,15))))"
-    page.working("all_bins", f"{BINS}*{finer}", BINS)
-    page.working("least_width", "MAX(usual_end,IF(f_number<=3*usual_end,1.1*f_number,0))/all_bins", least)
+    page.working("f_shown", "IF(f_number<=3*usual_end,f_number,0)", LINE.f)
+    page.working("least_width", f"MAX(MIN(usual_end,MAX(2*f_shown,15)),1.1*f_shown)/{BINS}", least)
     page.working("width_unit", "10^INT(LOG10(least_width))", float(f"1e{floor(log10(least))}"))
     page.column("round_widths", None, (1, 2, 2.5, 4, 5, 7.5, 10), named=True)
     width = "INDEX(round_widths,1+SUMPRODUCT(--(round_widths*width_unit<least_width)))*width_unit"

@@ -8,7 +8,7 @@ reports rely on these places: moving one needs a new format version and a migrat
 from linreg_xl.core import limits
 from linreg_xl.data.cells import column_letters
 
-COLUMN_PIXELS = (236, 100, 104, 100, 100, 100, 100, 76)
+COLUMN_PIXELS = (236, 100, 104, 100, 100, 104, 100, 72)
 LAST_COLUMN = len(COLUMN_PIXELS) - 1
 
 TITLE = 0

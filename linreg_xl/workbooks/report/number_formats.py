@@ -26,7 +26,7 @@ def for_value(value: float) -> str:
         return "0"
     if not 1e-4 <= size < 1e9:
         return _scientific(5)
-    return _fixed(0 if size >= 1e5 else 2 if size >= 1e3 else max(4, 3 - math.floor(math.log10(size))))
+    return _fixed(0 if size >= 1e5 else 2 if size >= 100 else max(4, 3 - math.floor(math.log10(size))))
 
 
 def for_p(p: float) -> str:

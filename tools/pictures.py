@@ -1,0 +1,45 @@
+"""Renders the docs' pictures of the template and the report: python -m tools.pictures
+
+It needs LibreOffice, poppler and ImageMagick.
+"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+_IMAGES = Path(__file__).parents[1] / "docs" / "images"
+# Each page of the template, and how much of it from the top to keep.
+_TEMPLATE_PAGES = {"data": 62, "steps": 62, "residuals": 85, "simulation": 85, "why": 85}
+
+
+def _run(*command: str | Path) -> None:
+    subprocess.run(command, check=True, timeout=300, stdout=subprocess.DEVNULL)
+
+
+def _pages(command: str, folder: Path) -> list[Path]:
+    """A picture of each page of the workbook that this linreg-xl command writes."""
+    workbook, profile = folder / f"{command}.xlsx", f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    _run(sys.executable, "-m", "linreg_xl", command, "-o", workbook)
+    _run("soffice", profile, "--headless", "--convert-to", "pdf", "--outdir", folder, workbook)
+    _run("pdftoppm", "-r", "220", "-png", workbook.with_suffix(".pdf"), folder / command)
+    return sorted(folder.glob(f"{command}-*.png"))
+
+
+def _save(name: str, pages: list[Path], percent: int) -> None:
+    cut = f"-crop 100%x{percent}%+0+0 +repage -trim -resize 50% -bordercolor white -border 16"
+    small = "+append +repage +dither -colors 128 -strip"
+    _run("convert", *pages, *cut.split(), *small.split(), _IMAGES / f"{name}.png")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        for (name, percent), page in zip(
+            _TEMPLATE_PAGES.items(), _pages("template", Path(scratch)), strict=True
+        ):
+            _save(f"template_{name}", [page], percent)
+        _save("report", _pages("demo", Path(scratch))[:2], 92)
+
+
+if __name__ == "__main__":
+    main()
