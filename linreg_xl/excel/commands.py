@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from linreg_xl.core.errors import RegressionError
 from linreg_xl.excel.values import read_rows
 from linreg_xl.hosting import log_failure
 from linreg_xl.workbooks import buttons
 from linreg_xl.workbooks.shipped import TEMPLATE
-
-# A VBA String that was never set is a null pointer, which arrives as None.
-Text: TypeAlias = str | None
 
 _handed_over: list[Path] = []
 
@@ -34,7 +31,7 @@ def _places() -> list[object]:
     return [buttons.RECORD_CELL, buttons.SOURCE_NAME, buttons.ROWS_NAME]
 
 
-def _propose(block: Sequence[Any], selected_columns: Text) -> list[object]:
+def _propose(block: Sequence[Any], selected_columns: str) -> list[object]:
     """y's column, then each predictor's."""
     proposal = buttons.propose(_block(*block), _numbers(selected_columns))
     return [proposal.y, *proposal.x]
@@ -98,15 +95,15 @@ def _hand_over(written: buttons.Written) -> list[object]:
 
 
 def _block(
-    cells: Any, row: int, column: int, sheet: str, table: Text, date_columns: Text, hidden_rows: Text
+    cells: Any, row: int, column: int, sheet: str, table: str, date_columns: str, hidden_rows: str
 ) -> buttons.Block:
     return buttons.Block(
-        read_rows(cells), row, column, sheet, table or "", _numbers(date_columns), _numbers(hidden_rows)
+        read_rows(cells), row, column, sheet, table, _numbers(date_columns), _numbers(hidden_rows)
     )
 
 
-def _numbers(spaced: Text) -> tuple[int, ...]:
-    return tuple(map(int, (spaced or "").split()))
+def _numbers(spaced: str) -> tuple[int, ...]:
+    return tuple(map(int, spaced.split()))
 
 
 _COMMANDS: dict[str, Callable[..., list[object]]] = {

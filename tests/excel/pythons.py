@@ -42,8 +42,6 @@ class LocalPython:
 
 
 def _as_received(value):
-    if value == "":
-        return None
     if isinstance(value, dict):
         value = value.get("rows") or value["error"]
     return tuple(map(_as_received, value)) if isinstance(value, list) else value
