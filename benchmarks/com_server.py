@@ -90,7 +90,9 @@ def report_times(work: str, turns: list[list[float]], target: float) -> None:
 
 
 def memory(side: Side) -> tuple[float, float]:
-    """The server's working set in MB, and its Python blocks in thousands."""
+    """The server's working set in MB, and its live Python blocks in thousands."""
+    # Garbage and the interpreter's own cache of names come and go.
+    in_server(side.server, "__import__('gc').collect(), __import__('sys')._clear_type_cache()")
     size = in_server(side.server, "__import__('win32process').GetProcessMemoryInfo(-1)['WorkingSetSize']")
     return int(size) / 1e6, int(in_server(side.server, "__import__('sys').getallocatedblocks()")) / 1e3
 
@@ -103,7 +105,7 @@ def report_memory(side: Side, arguments: "Variant") -> None:
     for _ in range(MEMORY_CALLS):
         call()
     heading(f"{MEMORY_CALLS:,} more calls with 100 rows", "After", "Before")
-    names = "Working set, MB", "Python's memory blocks, thousands"
+    names = "Working set, MB", "Live Python blocks, thousands"
     for name, later, earlier in zip(names, memory(side), before, strict=True):
         report(name, later, earlier, MEMORY_TARGET)
 
