@@ -60,7 +60,6 @@ def state_of(book):
         document.StyleFamilies.getByName("PageStyles").ElementNames,
         document.CurrentController.ActiveSheet.Name,
         document.UndoManager.AllUndoActionTitles,
-        document.UndoManager.isLocked(),
         document.hasControllersLocked(),
     )
 

@@ -53,6 +53,9 @@ def test_a_click_in_a_list_gives_its_report_and_changes_no_cell(desk, user, shop
     assert_reports(shop, reference(ROWS))
     assert [row[1:5] for row in shop.used("Report rows")] == shop.used() == [HEADER, *ROWS]
     assert shop.document.isModified()
+    assert not shop.document.UndoManager.isUndoPossible(), "Undo cannot take the report apart"
+    shop.set("F1", 1)
+    assert shop.document.UndoManager.isUndoPossible()
     assert not list((desk.profile.parent / "cache/linreg_xl").iterdir())
 
 

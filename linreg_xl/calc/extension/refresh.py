@@ -107,8 +107,6 @@ def _refresh(window: Window, link: Link, report: Any, conventions: dict[str, str
             _replace_columns(report, new_report, written["widths"][0])
             _copy_row_layout(report, new_report, written["layout_rows"])
             pointers.point(report, conventions["source_name"], data.cells)
-    # Undoing an earlier edit would now put an old figure among the new ones.
-    document.UndoManager.clear()
     return True
 
 

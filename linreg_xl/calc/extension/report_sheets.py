@@ -39,6 +39,8 @@ def imported(window: Window, written: dict[str, Any]) -> Iterator[list[Any]]:
             sheets.removeByName(sheet.Name)
         for name in set(page_styles.ElementNames) - users_styles - {sheet.PageStyle for sheet in sheets}:
             page_styles.removeByName(name)
+        # Calc records only some of these steps, even when told not to. Undo would leave half a report.
+        window.document.UndoManager.clear()
 
 
 @contextmanager

@@ -64,14 +64,12 @@ class Window:
 
     @contextmanager
     def working(self) -> Iterator[None]:
-        """Say so in the status bar, and neither paint nor record half-done steps for Undo."""
-        status, undo = self.frame.createStatusIndicator(), self.document.UndoManager
+        """Say so in the status bar, and paint no half-done steps."""
+        status = self.frame.createStatusIndicator()
         status.start(f"{self.title}…", 0)
         self.document.lockControllers()
-        undo.lock()
         try:
             yield
         finally:
-            undo.unlock()
             self.document.unlockControllers()
             status.end()
