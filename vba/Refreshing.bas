@@ -45,14 +45,15 @@ End Function
 
 ' False if the user chose to keep their changes.
 Private Function RefreshOne(ByVal report As Worksheet, ByRef places As Variant) As Boolean
-    Dim record As Variant, source As Range, rowsSheet As Worksheet, written As Variant
+    Dim record As Variant, source As Range, rowsSheet As Worksheet, written As Variant, edited As Boolean
     record = report.Range(places(RECORD_CELL)).Value2
     Set source = SourceFor(report, places, AskWhether(Array("record_grows", record)))
     Set rowsSheet = RowsSheetOf(report, places)
     RequireUnprotected report
     If rowsSheet Is Nothing Then RequireRoomForSheets report.Parent Else RequireUnprotected rowsSheet
+    edited = IsEdited(report, places)
     written = AskToWrite(Array("refreshed_report", BlockOf(source, HiddenRowsOf(source)), record))
-    If IsEdited(report, places) Or HasNotes(report, written(REPORT_WIDTH)) Or HasNotes(rowsSheet, written(ROWS_WIDTH)) Then
+    If edited Or HasNotes(report, written(REPORT_WIDTH)) Or HasNotes(rowsSheet, written(ROWS_WIDTH)) Then
         If MsgBox("'" & report.Name & "' or its table of rows has changes or notes of yours. Refreshing erases them." & _
             vbLf & vbLf & "Refresh it anyway?", vbYesNo + vbExclamation + vbDefaultButton2, ADD_IN_TITLE) <> vbYes Then
             Ask Array("discard")

@@ -5,10 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from linreg_xl.calc.values import read_rows
-from linreg_xl.core.errors import Unreadable
 from linreg_xl.hosting import log_failure
 from linreg_xl.workbooks import buttons, shipped
-from linreg_xl.workbooks.report import layout
 
 
 def _template() -> str:
@@ -35,15 +33,7 @@ def _new_report(block: dict[str, Any], options: dict[str, Any]) -> dict[str, Any
 
 
 def _is_edited(record: str, report_cells: Any, rows_cells: Any) -> bool:
-    _refuse_shifted_rows([row[0] for row in report_cells])
     return buttons.is_edited(record, read_rows(report_cells), rows_cells and read_rows(rows_cells))
-
-
-def _refuse_shifted_rows(first_column: list[Any]) -> None:
-    """Formulas and charts have moved with the rows, and would point at the wrong cells after a refresh."""
-    for heading, row in (("Data", layout.DATA), ("Charts", layout.CHARTS)):
-        if heading in first_column and first_column[row : row + 1] != [heading]:
-            raise Unreadable("Rows have been inserted or deleted on it. Undo that, or make a new report.")
 
 
 def _refreshed_report(block: dict[str, Any], record: str) -> dict[str, Any]:

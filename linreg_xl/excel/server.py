@@ -6,8 +6,6 @@ import os
 import sys
 from importlib import import_module
 
-import numpy
-
 from linreg_xl.hosting import log_failure
 
 # xlwings imports these whenever it can. Formulas use none of them, and they are most of its start-up.
@@ -25,8 +23,6 @@ def prepare() -> None:
         del sys.modules[name]
     # On exit, xlwings would end every Excel that shows no window, with whatever it has not saved.
     atexit.unregister(import_module("xlwings._xlwindows").cleanup)
-    # scipy copies every name of numpy's, which would load its test and Fortran tools for the first p-value.
-    vars(numpy).update(testing=None, f2py=None)
     import_module("linreg_xl.excel.udfs")
 
 

@@ -10,7 +10,7 @@ import platformdirs
 
 from linreg_xl.core.errors import Unreadable
 from linreg_xl.data.block import Block
-from linreg_xl.data.cells import Rows, column_letters
+from linreg_xl.data.cells import Cell, Rows, column_letters
 from linreg_xl.data.columns import Ambiguous
 from linreg_xl.data.table import Table
 from linreg_xl.workbooks.report import layout
@@ -97,6 +97,7 @@ def record_grows(record: str) -> bool:
 def is_edited(record: str, report_cells: Rows, rows_cells: Rows | None) -> bool:
     """Whether a refresh would destroy something that was typed on either sheet."""
     stored = Record.from_text(record)
+    _refuse_shifted_rows([cells[0] for cells in report_cells])
     without_record = [
         [None if (row, column) == (0, layout.RECORD_COLUMN) else cell for column, cell in enumerate(cells)]
         for row, cells in enumerate(report_cells)
@@ -104,6 +105,15 @@ def is_edited(record: str, report_cells: Rows, rows_cells: Rows | None) -> bool:
     return _fingerprint(without_record, layout.WIDTH) != stored.report_fingerprint or (
         rows_cells is not None and _fingerprint(rows_cells, stored.rows_width) != stored.rows_fingerprint
     )
+
+
+def _refuse_shifted_rows(first_column: list[Cell]) -> None:
+    """Formulas and charts have moved with the rows, and would point at the wrong cells after a refresh."""
+    for row, heading in layout.HEADINGS.items():
+        if heading in first_column and first_column[row : row + 1] != [heading]:
+            raise Unreadable(
+                "Rows have been inserted or deleted on the report. Undo that, or make a new one."
+            )
 
 
 def refreshed_report(block: Block, record: str) -> Written:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from linreg_xl.workbooks.report.layout import HEADLINE_CELLS, RECORD_CELL
+from linreg_xl.workbooks.report.layout import CHARTS, HEADLINE_CELLS, RECORD_CELL
 from tests.excel.reports import NAMES, ROWS, figures, headline, reference_fit, settings, state
 from tests.excel.stand_in import NO, YES
 
@@ -58,6 +58,14 @@ def test_a_grown_table_is_followed_through_renames_and_moves(excel):
     assert excel.press(BUTTON) == ["March: refreshed."]
     assert headline(excel, "March") == figures(reference_fit(ROWS))
     assert excel.read("Detail!A22") == 24
+
+
+def test_a_report_with_an_inserted_row_is_left_alone(excel, outdated):
+    # The interpreter cannot insert among merged cells, so the last heading is moved down instead.
+    excel.do(f'Range("Report!A{CHARTS + 1}") = ""', f'Range("Report!A{CHARTS + 2}") = "Charts"')
+    before = state(excel)
+    (message,) = excel.press(BUTTON)
+    assert "inserted or deleted" in message and state(excel) == before
 
 
 def test_part_of_a_list_stays_that_part_with_the_same_columns(excel):

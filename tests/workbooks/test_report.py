@@ -106,7 +106,7 @@ def test_the_charts_plot_what_statsmodels_gives(written):
     assert in_order == [(list(range(2, 8)), close(ols.resid))]
     scores = stats.norm.ppf((np.arange(1, 7) - 0.375) / 6.25)
     assert quantiles[0] == (close(scores), close(np.sort(ols.get_influence().resid_studentized_internal)))
-    assert max(histogram[3][0]) < 60 < ols.fvalue
+    assert max(histogram[-1][0]) < 60 < ols.fvalue
 
 
 def test_a_large_report_plots_few_points_and_keeps_the_extremes(written, monkeypatch):

@@ -31,7 +31,7 @@ def chart_section(page: Page, analysis: Analysis, data: dict[str, Plotted]) -> N
         for row, value in enumerate(_cell_values(plotted), start=1):
             page.put(row, _column(key), value, "plain", "General")
 
-    heading(page, layout.CHARTS, "Charts")
+    heading(page, layout.CHARTS)
     for row, pixels in zip(layout.CHART_ROWS, _HEIGHTS, strict=True):
         page.show(row, pixels)
     notes = ["The closer the points lie to the line, the better the fit."]
@@ -194,11 +194,13 @@ def _quantile_chart(plotter: Plotter) -> None:
 
 def _histogram_chart(plotter: Plotter) -> None:
     chart = plotter.scatter("F of data sets with no relation")
+    # The curve goes on both sides of the bars: Calc draws the first series on top, and Excel the last.
+    plotter.line(chart, "bin", "expected", palette.NAVY, 1.25)
     plotter.line(chart, "bar_x", "bar", palette.PALE_BLUE, 1.75)
     plotter.line(chart, "tail_x", "tail", palette.ORANGE, 1.75)
     plotter.line(chart, "bin", "expected", palette.NAVY, 1.25)
     plotter.line(chart, "own_x", "own", palette.ORANGE, 1.5, "dash")
-    chart.set_legend({"position": "bottom", "font": _FONT, "delete_series": [0, 1]})
+    chart.set_legend({"position": "bottom", "font": _FONT, "delete_series": [0, 1, 2]})
     x_axis, centres = plotter.axis("bin", "own_x", min=0, num_format="General"), plotter.data["bin"].values
     if "max" in x_axis:
         x_axis["max"] = round(centres[-1] + centres[0], 10)

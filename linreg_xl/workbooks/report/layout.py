@@ -27,6 +27,15 @@ FORECAST_LINES = 24
 CHARTS = FORECASTS + FORECAST_LINES + 4
 CHART_ROWS = (CHARTS + 1, CHARTS + 3, CHARTS + 5)  # one tall row each, with its captions under it
 ROWS = CHARTS + 7
+HEADINGS = {
+    DATA: "Data",
+    CHECKS: "Checks",
+    STATISTICS: "Regression Statistics",
+    ANOVA: "ANOVA",
+    COEFFICIENTS: "Coefficients",
+    STEPS: "From the rows to the p-value, step by step",
+    CHARTS: "Charts",
+}
 SECTIONS = (STATISTICS, ANOVA, COEFFICIENTS, STEPS, FORECASTS, CHARTS - 1)
 PAGE_PIXELS = 1_400  # about the height of an A4 page that the columns fill
 

@@ -34,9 +34,9 @@ _STEP_NOTES = (
 )
 
 
-def heading(page: Page, row: int, text: str) -> None:
+def heading(page: Page, row: int, text: str = "") -> None:
     page.show(row - 1, _GAP_PIXELS)
-    page.across(row, text, "heading")
+    page.across(row, text or layout.HEADINGS[row], "heading")
 
 
 def _header(page: Page, row: int, names: Sequence[str]) -> None:
@@ -80,7 +80,7 @@ def summary(page: Page, analysis: Analysis) -> None:
 
 
 def data(page: Page, analysis: Analysis) -> None:
-    heading(page, layout.DATA, "Data")
+    heading(page, layout.DATA)
     left_out = wording.left_out_lines(analysis.left_out, layout.LEFT_OUT_LINES) or ["None"]
     lines = {1: ("Rows used", prose.rows_used(analysis))}
     lines |= {2 + at: ("" if at else "Rows left out", text) for at, text in enumerate(left_out)}
@@ -99,7 +99,7 @@ def data(page: Page, analysis: Analysis) -> None:
 
 
 def checks(page: Page, analysis: Analysis) -> None:
-    heading(page, layout.CHECKS, "Checks")
+    heading(page, layout.CHECKS)
     for row, finding in enumerate(analysis.findings, start=layout.CHECKS + 1):
         name_style, verdict_style, message_style = _VERDICT_STYLES[finding.verdict]
         page.put(row, 0, finding.check, name_style)
@@ -114,7 +114,7 @@ def _explained(page: Page, row: int, label: Value, value: Value, number_format: 
 
 def statistics(page: Page, analysis: Analysis) -> None:
     fit = analysis.fit
-    heading(page, layout.STATISTICS, "Regression Statistics")
+    heading(page, layout.STATISTICS)
     lines = (
         (uncentred(fit, "Multiple R"), math.sqrt(fit.r_squared), SHARE, "The square root of R Square"),
         (
@@ -137,14 +137,14 @@ def statistics(page: Page, analysis: Analysis) -> None:
 
 
 def anova(page: Page, analysis: Analysis) -> None:
-    heading(page, layout.ANOVA, "ANOVA")
+    heading(page, layout.ANOVA)
     _header(page, layout.ANOVA + 1, ["Source", "df", "SS", "MS", "F", "Significance F", "", ""])
     for row, values in enumerate(anova_rows(analysis.fit), start=layout.ANOVA + 2):
         _line(page, row, [*values, "", ""], [WHOLE, "", "", "", "p", "", ""])
 
 
 def coefficients(page: Page, analysis: Analysis) -> None:
-    heading(page, layout.COEFFICIENTS, "Coefficients")
+    heading(page, layout.COEFFICIENTS)
     limits = [f"{side} {prose.confidence(analysis)}" for side in ("Lower", "Upper")]
     _header(
         page,
@@ -160,7 +160,7 @@ def coefficients(page: Page, analysis: Analysis) -> None:
 
 
 def steps(page: Page, analysis: Analysis) -> None:
-    heading(page, layout.STEPS, "From the rows to the p-value, step by step")
+    heading(page, layout.STEPS)
     formats = (WHOLE, "", "", "", "", SHARE, WHOLE, WHOLE, "", "p")
     lines = zip(step_rows(analysis.fit), formats, _STEP_NOTES, strict=True)
     for row, ((label, value), number_format, note) in enumerate(lines, start=layout.STEPS + 1):
