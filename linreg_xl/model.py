@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from linreg_xl.core.fit import Fit, least_squares
+from linreg_xl.core.fit import Fit, large_fit, least_squares
 from linreg_xl.core.problem import Floats
 from linreg_xl.data.dataset import Dataset, LeftOut, build_dataset
-from linreg_xl.data.frames import read_frames
+from linreg_xl.data.frames import as_tables, read_frames, read_unchecked
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,5 +63,11 @@ def fit(y: Any, x: Any, intercept: bool = True, weights: Any = None, degree: int
 
     Raises RegressionError, with a plain message, when the data or the options allow no fit.
     """
-    dataset = build_dataset(read_frames(y, x, weights), bool(intercept), degree)
+    tables = as_tables(y, x, weights)
+    # Looking for gaps first would add a tenth to the time of a large fit, which declines if it meets one.
+    if unchecked := read_unchecked(tables):
+        dataset = build_dataset(unchecked, bool(intercept), degree)
+        if found := large_fit(dataset.problem):
+            return Model(dataset, found)
+    dataset = build_dataset(read_frames(tables), bool(intercept), degree)
     return Model(dataset, least_squares(dataset.problem))

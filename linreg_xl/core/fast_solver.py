@@ -17,8 +17,9 @@ from linreg_xl.core.solution import Solution
 # A margin below 1e-12, since the estimate is a typical error and not a bound.
 _TOLERANCE = 3e-13
 _SAMPLE_ROWS = 256
-# A block stays in the cache, and its sums stay short.
-_BLOCK_VALUES, _BLOCK_ROWS = 98_304, 8_192
+# Such blocks stay in the cache and keep their sums short. On larger ones BLAS would start threads,
+# which cost more than they save.
+_BLOCK_PRODUCTS, _FEWEST_ROWS, _MOST_ROWS = 400_000, 1_000, 10_000
 _SAFE_SQUARES = (1e-60, 1e60)
 
 
@@ -27,6 +28,8 @@ def solve_fast(problem: Problem) -> Solution | None:
     """The solution of a first-degree problem, or None where only the exact solver can be trusted."""
     rows = np.random.default_rng(0).choice(problem.n, min(problem.n, _SAMPLE_ROWS), replace=False)
     sample = np.concatenate([problem.term_sources(problem.x[rows]), problem.y[None, rows]])
+    if not np.isfinite(sample).all():
+        return None
     centres = _centres(sample) if problem.intercept else np.zeros(len(sample))
     gram = _gram(problem, centres)
     solution = _factorise(Basis(problem, [Scale(centre=centre) for centre in centres.tolist()]), gram)
@@ -49,15 +52,17 @@ def _centres(sample: Floats) -> Floats:
 
 def _blocks(problem: Problem, centres: Floats) -> Iterator[tuple[Floats, Floats]]:
     """The weighted working columns, some rows at a time: the terms, and the pair of 1 and y."""
-    step = min(_BLOCK_VALUES // len(centres), _BLOCK_ROWS)
+    step = min(max(_BLOCK_PRODUCTS // (len(centres) - 1) ** 2, _FEWEST_ROWS), _MOST_ROWS)
     # Laid out as x is, so that a subtraction runs straight through memory.
     first = problem.term_sources(problem.x[:step])
-    shift, all_terms, all_ends = np.empty_like(first), np.empty_like(first), np.ones((2, first.shape[1]))
-    shift[:] = centres[:-1, None]
+    terms, ends, shift = np.empty_like(first), np.ones((2, first.shape[1])), centres[:-1, None]
+    if not first.flags.c_contiguous:
+        shift = np.add(shift, np.zeros_like(first), out=np.empty_like(first))
     for start in range(0, problem.n, step):
-        rows, count = slice(start, start + step), min(step, problem.n - start)
-        terms, ends = all_terms[:, :count], all_ends[:, :count]
-        np.subtract(problem.term_sources(problem.x[rows]), shift[:, :count], out=terms)
+        rows = slice(start, start + step)
+        if (count := problem.n - start) < terms.shape[1]:
+            terms, ends, shift = terms[:, :count], ends[:, :count], shift[:, :count]
+        np.subtract(problem.term_sources(problem.x[rows]), shift, out=terms)
         np.subtract(problem.y[rows], centres[-1], out=ends[1])
         if problem.weights is not None:
             ends[1] *= np.sqrt(problem.weights[rows], out=ends[0])
@@ -68,15 +73,20 @@ def _blocks(problem: Problem, centres: Floats) -> Iterator[tuple[Floats, Floats]
 def _gram(problem: Problem, centres: Floats) -> Floats:
     last = len(centres)
     part, total, lost = np.zeros((3, last + 1, last + 1))
+    among_terms, across, among_ends = part[1:-1, 1:-1], part[::last, 1:-1], part[::last, ::last]
     for terms, ends in _blocks(problem, centres):
-        part[1:-1, 1:-1] = terms @ terms.T
-        part[::last, 1:-1] = ends @ terms.T
-        part[::last, ::last] = np.vecdot(ends[:, None], ends)
+        if len(terms) == 1:  # where a matrix product is slower than its dot products
+            np.vecdot(terms, terms, out=among_terms[0])
+            np.vecdot(ends, terms, out=across[:, 0])
+        else:
+            among_terms[:], across[:] = terms @ terms.T, ends @ terms.T
+        np.vecdot(ends, ends[1], out=among_ends[1])
+        among_ends[0, 0] = ends.shape[1] if problem.weights is None else ends[0] @ ends[0]
         # Kahan's summation, so that more blocks add no error.
         addend = part - lost
         previous, total = total, total + addend
         lost = (total - previous) - addend
-    total[1:-1, ::last] = total[::last, 1:-1].T
+    total[1:-1, ::last], total[0, -1] = total[::last, 1:-1].T, total[-1, 0]
     return np.asarray(total)
 
 

@@ -157,10 +157,20 @@ def _ratio(top: Decimal, bottom: Decimal | int) -> float:
     return float(RESULT_PRECISION.divide(top, bottom)) if bottom else math.nan
 
 
-def solve(problem: Problem) -> Solution:
+def _solve_if_large(problem: Problem) -> Solution | None:
     terms = len(problem.terms)
-    is_large = problem.n * (terms + 1) > _EXACT_CELLS or terms > _EXACT_TERMS
-    return (solve_fast(problem) if is_large and problem.degree == 1 else None) or solve_exactly(problem)
+    is_large = problem.n * (terms + 1) > _EXACT_CELLS or problem.n > terms > _EXACT_TERMS
+    return solve_fast(problem) if is_large and problem.degree == 1 else None
+
+
+def solve(problem: Problem) -> Solution:
+    return _solve_if_large(problem) or solve_exactly(problem)
+
+
+def large_fit(problem: Problem) -> Fit | None:
+    """The fit, if the fast solver alone can give it. It cannot if any value is NaN or infinite."""
+    solution = _solve_if_large(problem)
+    return _in_users_units(solution) if solution else None
 
 
 def least_squares(problem: Problem) -> Fit:
@@ -170,30 +180,30 @@ def least_squares(problem: Problem) -> Fit:
     solution = solve(problem)
     if len(solution.kept) == problem.intercept:
         raise Undefined("No predictor varies over the rows used, so there is no slope to find.")
-    with localcontext(HIGH_PRECISION):
-        return _in_users_units(solution)
+    return _in_users_units(solution)
 
 
 def _in_users_units(solution: Solution) -> Fit:
-    kept, size = solution.kept, len(solution.pivots) - 1
-    redundant = sorted(set(range(1, size)).difference(kept), reverse=True)
-    combinations = solution.basis.to_users_columns(solution.combinations)
-    if solution.basis.problem.degree > 1:
-        # A centred power holds a share of each lower one, even of one that is redundant.
-        for column in redundant:
-            nothing = combinations[column] / combinations[column, column]
-            combinations[column + 1 :] -= np.outer(combinations[column + 1 :, column], nothing)
+    with localcontext(HIGH_PRECISION):
+        kept, size = solution.kept, len(solution.pivots) - 1
+        redundant = sorted(set(range(1, size)).difference(kept), reverse=True)
+        combinations = solution.basis.to_users_columns(solution.combinations)
+        if solution.basis.problem.degree > 1:
+            # A centred power holds a share of each lower one, even of one that is redundant.
+            for column in redundant:
+                nothing = combinations[column] / combinations[column, column]
+                combinations[column + 1 :] -= np.outer(combinations[column + 1 :, column], nothing)
 
-    y_unit = Decimal(combinations[-1, -1])
-    explained, ss_fit = Decimal(solution.explained) / y_unit**2, Decimal(solution.pivots[-1]) / y_unit**2
-    residue = _RESIDUE * (explained + ss_fit)
-    spread = combinations[kept, :-1]
-    variances = [Decimal(value) for value in (1 / solution.pivots[kept]).dot(spread * spread)]
-    coefficients = [-Decimal(value) / y_unit for value in combinations[-1, :-1]]
-    for column, coefficient in enumerate(coefficients):
-        if coefficient**2 <= residue * variances[column]:
-            coefficients[column] = Decimal(0)
-    for column in redundant:
-        coefficients[column] = variances[column] = Decimal("NaN")
-    explained = explained if explained > residue else Decimal(0)
-    return Fit(solution, combinations, variances, coefficients, explained, ss_fit)
+        y_unit = Decimal(combinations[-1, -1])
+        explained, ss_fit = Decimal(solution.explained) / y_unit**2, Decimal(solution.pivots[-1]) / y_unit**2
+        residue = _RESIDUE * (explained + ss_fit)
+        spread = combinations[kept, :-1]
+        variances = [Decimal(value) for value in (1 / solution.pivots[kept]).dot(spread * spread)]
+        coefficients = [-Decimal(value) / y_unit for value in combinations[-1, :-1]]
+        for column, coefficient in enumerate(coefficients):
+            if coefficient**2 <= residue * variances[column]:
+                coefficients[column] = Decimal(0)
+        for column in redundant:
+            coefficients[column] = variances[column] = Decimal("NaN")
+        explained = explained if explained > residue else Decimal(0)
+        return Fit(solution, combinations, variances, coefficients, explained, ss_fit)

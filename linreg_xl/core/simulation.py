@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -142,9 +142,12 @@ def _all_orders(y: Floats) -> Iterator[Floats]:
 
 def _random_orders(y: Floats, runs: int, generator: np.random.Generator) -> Iterator[Floats]:
     """Sorting by random keys, each with its row in the low bits, is twice as quick as numpy's shuffle."""
-    rows, low_bits = np.arange(len(y)), (1 << (len(y) - 1).bit_length()) - 1
-    for size in _batch_sizes(runs, len(y)):
-        keys = generator.bit_generator.random_raw((size, len(y))).view(np.int64)
+    n = len(y)
+    # Short keys sort quicker still. On so few rows, two of them tie in under 1 shuffle of 4,000.
+    kind, words = (np.int32, (n + 1) // 2) if n <= 128 else (np.int64, n)
+    rows, low_bits = np.arange(n, dtype=kind), (1 << (n - 1).bit_length()) - 1
+    for size in _batch_sizes(runs, n):
+        keys: NDArray[Any] = generator.bit_generator.random_raw((size, words)).view(kind)[:, :n]
         keys &= ~low_bits
         keys |= rows
         keys.sort(axis=1)

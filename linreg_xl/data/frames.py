@@ -1,20 +1,21 @@
 """Arrays, Series and DataFrames as named columns. NaN is a blank, and no row is a header."""
 
 import sys
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from linreg_xl.core import limits
 from linreg_xl.core.errors import SizeMismatch, Unreadable
+from linreg_xl.core.problem import Floats
 from linreg_xl.data.columns import Column, Place, is_finite, number_column, read_column
 from linreg_xl.data.dataset import Inputs, Named
 from linreg_xl.data.ranges import raise_first_error
 from linreg_xl.data.text import DAY_ZERO
 
 
-def read_frames(y: Any, x: Any, weights: Any) -> Inputs:
+def as_tables(y: Any, x: Any, weights: Any) -> dict[str, Any]:
+    """Each input given, as a DataFrame or a 2-D array whose rows belong with the others'."""
     given = {"y": y, "x": x} if weights is None else {"y": y, "x": x, "weights": weights}
     tables = {name: _as_table(name, value) for name, value in given.items()}
     for name, table in tables.items():
@@ -28,19 +29,32 @@ def read_frames(y: Any, x: Any, weights: Any) -> Inputs:
             "The inputs' indexes differ, so their rows may not belong together. Align them first."
         )
     limits.check_size(*tables["x"].shape)
+    return tables
 
-    predictors = tables["x"]
-    dtypes = predictors.dtypes if _is_pandas(predictors) else [predictors.dtype]
-    matrix = None
-    if all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes):
-        matrix = np.asarray(predictors, dtype=float)
-    if matrix is not None and is_finite(matrix):
-        names = _names("x", predictors)
-        x_columns = [Named(name, Column(v, v)) for name, v in zip(names, matrix.T, strict=True)]
-    else:
-        x_columns = _columns("x", predictors)
-    inputs = Inputs(_columns("y", tables["y"])[0], x_columns, matrix=matrix)
-    return inputs if weights is None else replace(inputs, weights=_columns("weights", tables["weights"])[0])
+
+def read_frames(tables: dict[str, Any]) -> Inputs:
+    matrix = _matrix(tables["x"])
+    is_complete = matrix is not None and is_finite(matrix)
+    x = _whole_columns("x", tables["x"], matrix) if is_complete else _columns("x", tables["x"])
+    weights = _columns("weights", tables["weights"])[0] if "weights" in tables else None
+    return Inputs(_columns("y", tables["y"])[0], x, weights, matrix=matrix)
+
+
+def read_unchecked(tables: dict[str, Any]) -> Inputs | None:
+    """Unweighted numbers, taken to be complete without a look. None for any other input."""
+    if "weights" in tables or (y := _matrix(tables["y"])) is None or (x := _matrix(tables["x"])) is None:
+        return None
+    return Inputs(_whole_columns("y", tables["y"], y)[0], _whole_columns("x", tables["x"], x), matrix=x)
+
+
+def _matrix(table: Any) -> Floats | None:
+    dtypes = table.dtypes if _is_pandas(table) else [table.dtype]
+    is_numeric = all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes)
+    return np.asarray(table, dtype=float) if is_numeric else None
+
+
+def _whole_columns(name: str, table: Any, matrix: Any) -> list[Named]:
+    return [Named(heading, Column(v, v)) for heading, v in zip(_names(name, table), matrix.T, strict=True)]
 
 
 def _is_pandas(value: Any) -> bool:

@@ -31,6 +31,19 @@ def test_a_missing_value_leaves_its_row_out(x):
     assert (model.n, model.left_out) == (6, [(7, "x is blank")])
 
 
+@pytest.mark.parametrize("row", [0, 77_777])
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_large_input_is_checked_as_a_small_one_is(row, side):
+    data = np.random.default_rng(0).normal(size=(2, 150_000))
+    wanted = stats.linregress(*np.delete(data, row, axis=1)[::-1])
+    data[side, row] = np.nan
+    model = fit(*data)
+    assert (model.n, model.coefficients[1]) == (149_999, pytest.approx(wanted.slope))
+    data[side, row] = np.inf
+    with pytest.raises(RegressionError, match=f"Row {row + 1:,} of . is too large"):
+        fit(*data)
+
+
 def test_terms_are_named_for_their_columns_levels_and_powers():
     frame = pd.DataFrame({"y": Y, "ads": X, "shop": pd.Categorical([7, 10, 7, 10, 10, 7])})
     assert fit(frame.y, frame[["ads", "shop"]], degree=2).terms == [
