@@ -1,12 +1,15 @@
 """The Python way in: `fit`, on arrays, Series and DataFrames."""
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
-from linreg_xl.core.fit import Fit, large_fit, least_squares
+from linreg_xl.core.errors import Unreadable
+from linreg_xl.core.fit import Fit, large_fit
 from linreg_xl.core.problem import Floats
 from linreg_xl.data.dataset import Dataset, LeftOut, build_dataset
 from linreg_xl.data.frames import as_tables, read_frames, read_unchecked
+from linreg_xl.functions.check import fit_or_explain
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,6 +66,8 @@ def fit(y: Any, x: Any, intercept: bool = True, weights: Any = None, degree: int
 
     Raises RegressionError, with a plain message, when the data or the options allow no fit.
     """
+    if intercept not in (True, False) or not isinstance(degree, Real):
+        raise Unreadable("intercept must be True or False, and degree a whole number.")
     tables = as_tables(y, x, weights)
     # Looking for gaps first would add a tenth to the time of a large fit, which declines if it meets one.
     if unchecked := read_unchecked(tables):
@@ -70,4 +75,4 @@ def fit(y: Any, x: Any, intercept: bool = True, weights: Any = None, degree: int
         if found := large_fit(dataset.problem):
             return Model(dataset, found)
     dataset = build_dataset(read_frames(tables), bool(intercept), degree)
-    return Model(dataset, least_squares(dataset.problem))
+    return Model(dataset, fit_or_explain(dataset))

@@ -15,8 +15,8 @@ from linreg_xl.core import limits
 from linreg_xl.core.errors import Unreadable
 from linreg_xl.core.inference import ErrorKind
 from linreg_xl.core.simulation import Method
-from linreg_xl.data.columns import Ambiguous
 from linreg_xl.data.files import read_table
+from linreg_xl.data.settling import Ambiguous
 from linreg_xl.data.table import Table
 from linreg_xl.data.text import Style
 from linreg_xl.whole_file import whole_file
@@ -33,6 +33,7 @@ _STYLE_OPTIONS = {
     "--decimal comma": Style.DECIMAL_COMMA,
     "--dates dmy": Style.DAY_FIRST,
     "--dates mdy": Style.MONTH_FIRST,
+    "--dates ymd": Style.YEAR_FIRST,
 }
 _LONG_FILE_BYTES, _LONG_REPORT_ROWS = 1_000_000, 10_000
 
@@ -84,6 +85,12 @@ def _columns(
     if not x:
         free = [at for at in table.names if at != y_column and at not in taken]
         x = tuple(table.names[at] for at in table.propose_x(free))
+        if passed_over := [f'"{table.names[at]}"' for at in free if table.names[at] not in x]:
+            click.echo(
+                "Passed over as IDs, remarks or text that is no number or date: "
+                f"{', '.join(passed_over)}. To use one, name the predictors with --x.",
+                err=True,
+            )
     return table.names[y_column], (*x, *categories)
 
 
@@ -113,7 +120,9 @@ def _choice(name: str, words: Any, default: str | None, help_text: str) -> Calla
 @click.option("--seed", default=Options.seed, help="The seed of the simulation.")
 @_choice("--method", get_args(Method), Options.method, "How the data sets are simulated.")
 @_choice("--decimal", ("point", "comma"), None, "The decimal mark, where the file leaves it open (1,234).")
-@_choice("--dates", ("dmy", "mdy"), None, "The order in dates, where the file leaves it open (03/04/2026).")
+@_choice(
+    "--dates", ("dmy", "mdy", "ymd"), None, "The order in dates, where the file leaves it open (03/04/2026)."
+)
 @click.option("--encoding", metavar="NAME", help="The code page of a text file from abroad, such as cp1251.")
 def report(
     file: Path,
@@ -151,7 +160,8 @@ def report(
         analysis = analyse(table, Options(y, x, **model), file.name, styles)
     except Ambiguous as error:
         options = " or ".join(option for option, style in _STYLE_OPTIONS.items() if style in error.styles)
-        raise Unreadable(f"{error} Say which with {options}.") from None
+        advice = f"Say which with {options}." if options else "Write it as a full date."
+        raise Unreadable(f"{error} {advice}") from None
     _write(analysis, target)
     if as_json:
         click.echo(json.dumps({**summary.as_json(analysis), "report": str(target)}, indent=2))

@@ -1,7 +1,6 @@
 """One column of cells, sorted into numbers, words, gaps and errors."""
 
 import math
-import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, time, timedelta
@@ -18,8 +17,8 @@ from linreg_xl.core import limits
 from linreg_xl.core.errors import OutOfRange, Unreadable
 from linreg_xl.core.problem import Floats, Indices
 from linreg_xl.data.cells import CellError
+from linreg_xl.data.settling import settle
 from linreg_xl.data.text import (
-    DECIMAL_STYLES,
     MISSING_MARKS,
     PLAIN_NUMBER,
     POINT_NUMBER,
@@ -48,18 +47,7 @@ class Kind(IntEnum):
 _TEXT, _OTHER = 6, 7
 _KIND_OF_TYPE = {float: 0, int: 0, type(None): 1, str: _TEXT, bool: _TEXT, CellError: int(Kind.ERROR)}
 _NUMBER_TYPES = frozenset({float, int})
-_SHORT_WHOLE_NUMBER = re.compile(r"\s*-?[1-9][0-9]{2}\s*")
-_ROUND_THOUSANDS = re.compile(r"\s*-?[1-9][0-9]{0,2}([.,])[0-9]{2}0\s*")
 _FLAGS = {"true": 1.0, "false": 0.0}
-
-
-class Ambiguous(Unreadable):
-    """Text reads two ways, and nothing in its column settles which."""
-
-    def __init__(self, text: str, place: str, styles: Collection[Style | None]) -> None:
-        ways = " or with ".join(style.value for style in styles if style)
-        super().__init__(f'{place} holds the text "{text}", which could be read with {ways}.')
-        self.styles = styles
 
 
 @dataclass(frozen=True)
@@ -140,15 +128,10 @@ def _read_mixed(cells: Sequence[Any], place: Place, styles: Collection[Style], i
 
     may_be_ids = is_predictor and not is_number.any()
     kind_of, readings = _sort_texts(texts, place if may_be_ids else None)
-    proven = _proven_styles(readings)
-    value_of = {
+    value_of, proven = settle(readings, styles, lambda text: place(list(cells).index(text)))
+    value_of |= {
         text: _FLAGS[str(text).strip().lower()] for text, kind in kind_of.items() if kind == Kind.FLAG
     }
-    for text, reading in readings.items():
-        value = _settle(reading, proven, styles)
-        if value is None:
-            raise Ambiguous(text.strip(), place(list(cells).index(text)), reading.values)
-        value_of[text] = value
     kinds[is_text] = np.frombuffer(bytes(map(kind_of.__getitem__, texts)), np.uint8)
     values[is_text] = np.fromiter(map(value_of.get, texts, repeat(math.nan)), float)
     is_date = any(reading.is_date for reading in readings.values())
@@ -207,22 +190,3 @@ def too_many_levels(subject: str) -> OutOfRange:
         f"{subject} has too many different values for a category: the limit is {limits.TERMS.most} terms. "
         "If it holds names or IDs, leave it out."
     )
-
-
-def _proven_styles(readings: dict[str, Reading]) -> frozenset[Style]:
-    proven = {style for reading in readings.values() if len(reading.values) == 1 for style in reading.values}
-    if proven.isdisjoint(DECIMAL_STYLES) and any(_SHORT_WHOLE_NUMBER.fullmatch(text) for text in readings):
-        # A format that writes 950 with no decimals would never write 1.2 as 1,200 or 1.200.
-        marks = {match[1] for match in map(_ROUND_THOUSANDS.fullmatch, readings) if match}
-        proven |= {Style.DECIMAL_POINT if mark == "," else Style.DECIMAL_COMMA for mark in marks}
-    return frozenset(style for style in proven if style)
-
-
-def _settle(reading: Reading, proven: Collection[Style], given: Collection[Style]) -> float | None:
-    if len(reading.values) == 1:
-        return next(iter(reading.values.values()))
-    for evidence in (proven, given, [reading.usual]):
-        fitting = [value for style, value in reading.values.items() if style in evidence]
-        if fitting:
-            return fitting[0] if len(fitting) == 1 else None
-    return None

@@ -37,6 +37,7 @@ class Inputs:
     weights: Named | None = None
     first_row: int = 1
     excluded: Sequence[tuple[Mask, str]] = ()  # rows to leave out whatever they hold, and why
+    called_totals: Mask | None = None  # rows that are used although their label says Total
     matrix: Floats | None = None  # x's values side by side, if they are at hand already
 
     @property

@@ -23,7 +23,7 @@ def as_tables(y: Any, x: Any, weights: Any) -> dict[str, Any]:
             raise SizeMismatch(f"y has {len(tables['y']):,} rows and {name} has {len(table):,}.")
         if name != "x" and table.shape[1] != 1:
             raise Unreadable(f"{name} must be one column.")
-    indexes = [table.index for table in tables.values() if _is_pandas(table)]
+    indexes = [value.index for value in given.values() if _is_pandas(value)]
     if not all(index.equals(indexes[0]) for index in indexes):
         raise SizeMismatch(
             "The inputs' indexes differ, so their rows may not belong together. Align them first."
@@ -64,6 +64,9 @@ def _is_pandas(value: Any) -> bool:
 
 
 def _as_table(name: str, value: Any) -> Any:
+    pandas = sys.modules.get("pandas")
+    if pandas and isinstance(value, pandas.Index | pandas.api.extensions.ExtensionArray):
+        value = pandas.Series(value)
     if _is_pandas(value):
         table = value if value.ndim == 2 else value.to_frame(name if value.name is None else value.name)
     else:
@@ -97,6 +100,10 @@ def _place(heading: str) -> Place:
 
 
 def _column(values: Any, place: Place, is_predictor: bool) -> Column:
+    if values.dtype.name.startswith("period"):
+        values = values.dt.to_timestamp()
+    elif values.dtype.name == "category" and values.cat.categories.dtype.name == "interval":
+        values = values.cat.rename_categories(str)
     kind = values.dtype.kind
     if kind in "mM":
         moments = np.asarray(values, dtype=f"{kind}8[us]")
@@ -107,7 +114,8 @@ def _column(values: Any, place: Place, is_predictor: bool) -> Column:
         return number_column(
             np.asarray(values, float) if is_plain else values.to_numpy(float, na_value=np.nan), place
         )
-    cells: Any = np.where(values.isna(), None, values.astype(object)) if _is_pandas(values) else values
+    pandas: Any = sys.modules.get("pandas")
+    cells: Any = np.where(pandas.isna(values), None, values.astype(object)) if pandas else values
     column = read_column(cells.tolist(), place, is_predictor=is_predictor)
     raise_first_error(column, place)
     return column

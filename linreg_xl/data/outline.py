@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import islice, zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from linreg_xl.core.errors import Unreadable
@@ -20,6 +20,7 @@ _YEAR = re.compile(r"(19|20)[0-9]{2}")
 class Outline(NamedTuple):
     header: int | None
     body: range
+    own_rows: int  # of the body; any after them belong to another table
 
 
 def kind_of_cell(cell: Any) -> Kind:
@@ -42,35 +43,49 @@ def find_outline(rows: Rows, known_names: Collection[str] = ()) -> Outline:
     numeric = _numeric_columns(list(kinds.values()))
     if not numeric:
         raise Unreadable("There is no column of numbers here.")
+    header = _find_header(rows, kinds, numeric, set(map(label_key, known_names)))
+    if header is None:
+        start = next(at for at in sample if _count(kinds[at], numeric, Kind.NUMBER, Kind.FLAG))
+    else:
+        start = header + 1 + _numbers_the_columns(rows[header + 1 : header + 2])
+    body = range(start, _end_of_data(rows, start))
+    return Outline(header, body, _start_of_next_table(rows, body, header, numeric) - start)
 
-    def count(at: int, *wanted: Kind) -> int:
-        return sum(kind in wanted for index, kind in enumerate(kinds[at]) if index in numeric)
 
-    filled = {at: len(kinds[at]) - kinds[at].count(Kind.BLANK) for at in sample}
-    usual = Counter(filled[at] for at in sample if count(at, Kind.NUMBER, Kind.FLAG)).most_common(1)[0][0]
-    wanted = set(map(label_key, known_names))
-    candidates: list[tuple[tuple[int, ...], int]] = []
-    first = sample[-1]
-    for at in sample:
+def _count(kinds: list[Kind], numeric: set[int], *wanted: Kind) -> int:
+    return sum(kind in wanted for index, kind in enumerate(kinds) if index in numeric)
+
+
+def _find_header(rows: Rows, kinds: dict[int, list[Kind]], numeric: set[int], wanted: set[str]) -> int | None:
+    """Of the rows above the data, the one with the most names given, then the most headings."""
+    values = {at: _count(found, numeric, Kind.NUMBER, Kind.FLAG) for at, found in kinds.items()}
+    filled = {at: len(found) - found.count(Kind.BLANK) for at, found in kinds.items()}
+    usual_values, usual_cells = Counter((values[at], filled[at]) for at in kinds if values[at]).most_common(
+        1
+    )[0][0]
+    scores: dict[int, tuple[int, ...]] = {}
+    for at in kinds:
         texts = [label(cell) for cell in rows[at]]
         known = len(wanted.intersection(map(label_key, texts)))
-        words = count(at, Kind.WORD) or _years([text for index, text in enumerate(texts) if index in numeric])
-        is_caption = filled[at] <= usual / 2 or next(filter(None, texts)).endswith(":")
-        if words and (known or not is_caption) and (not candidates or not count(at, Kind.NUMBER)):
-            candidates.append(((known, words, filled[at]), at))
-        elif count(at, Kind.NUMBER, Kind.FLAG) and not is_caption:
-            first = at
+        headings = _count(kinds[at], numeric, Kind.WORD)
+        if not any(score[1] for score in scores.values()):
+            headings = headings or _periods(rows[at], [rows[below] for below in kinds if below > at], numeric)
+        is_caption = filled[at] <= usual_cells / 2 or next(filter(None, texts)).endswith(":")
+        is_named = known == len(wanted) > max(scores.values(), default=(0,))[0]
+        is_mostly_words = headings > 0 and not (scores and headings < values[at])
+        if is_named or (is_mostly_words and (known or not is_caption)):
+            scores[at] = known, headings, filled[at]
+        # A line such as "Wavelength, 595" is not yet the data.
+        elif values[at] >= min(usual_values, 2) and not (is_caption and Kind.WORD in kinds[at]):
             break
-
-    header = None
-    if candidates:
-        # Of equals, take the one nearest the data; but a row of units stands right under its header.
-        best = [at for score, at in candidates if score == max(candidates)[0]]
-        header = best.pop()
-        while header - 1 in best:
-            header -= 1
-    start = first if header is None else header + 1
-    return Outline(header, range(start, _end_of_data(rows, start)))
+    if not scores:
+        return None
+    # Of equals, take the one nearest the data; but a row of units stands right under its header.
+    best = [at for at, score in scores.items() if score == max(scores.values())]
+    header = best.pop()
+    while header - 1 in best:
+        header -= 1
+    return header
 
 
 def _numeric_columns(kinds: list[list[Kind]]) -> set[int]:
@@ -84,11 +99,50 @@ def _numeric_columns(kinds: list[list[Kind]]) -> set[int]:
     }
 
 
-def _years(texts: list[str]) -> int:
-    """How many columns are headed 2023, 2024 and so on."""
-    if len(texts) < 2 or not all(map(_YEAR.fullmatch, texts)):
+def _is_period(cell: Any) -> bool:
+    reading = read_text(label(cell))
+    return bool(_YEAR.fullmatch(label(cell)) or (reading and reading.is_date))
+
+
+def _periods(row: Sequence[Any], below: Rows, numeric: set[int]) -> int:
+    """How many columns of amounts this row heads with a year or a date each; 0 unless it heads them all."""
+    columns = [index for index in sorted(numeric) if index < len(row) and label(row[index])]
+    texts = [label(row[index]) for index in columns]
+    if len(set(texts)) < max(len(texts), 2) or not all(map(_is_period, texts)):
         return 0
-    return len(texts) * ([int(text) - int(texts[0]) for text in texts] == list(range(len(texts))))
+    steps = {int(b) - int(a) for a, b in pairwise(texts)} if all(map(str.isdecimal, texts)) else None
+    # Under a true heading stand other things than years. Amounts near 2,000 leave only their order to go by.
+    is_unlike = all(
+        2 * sum(_is_period(other[index]) for other in below if len(other) > index) < len(below)
+        for index in columns
+    )
+    return len(columns) * (is_unlike or steps in ({1}, {-1}))
+
+
+def _numbers_the_columns(rows: Rows) -> bool:
+    """(1), (2), (3) under the header are no negative amounts."""
+    texts = [text for row in rows for cell in row if (text := label(cell))]
+    return len(texts) > 1 and any(
+        texts == [f"({first + at})" for at in range(len(texts))] for first in (1, 2)
+    )
+
+
+def _start_of_next_table(rows: Rows, body: range, header: int | None, numeric: set[int]) -> int:
+    """The first row after a gap from which other headings follow; the body's end if there is none."""
+    own = [] if header is None else list(map(label_key, rows[header]))
+    for gap in (at for at in body[1:] if is_empty(rows[at]) and not is_empty(rows[at - 1])):
+        for at in islice((at for at in range(gap, body.stop) if not is_empty(rows[at])), 3):
+            kinds = [kind_of_cell(cell) for cell in rows[at]]
+            if Kind.NUMBER in kinds:
+                break
+            keys = list(map(label_key, rows[at]))
+            is_new = [
+                kind == Kind.WORD and keys[index] not in own[index : index + 1]
+                for index, kind in enumerate(kinds)
+            ]
+            if sum(is_new[index] for index in numeric if index < len(kinds)) > 1:
+                return gap
+    return body.stop
 
 
 def _end_of_data(rows: Rows, start: int) -> int:
@@ -105,7 +159,7 @@ def _is_note(rows: Rows, start: int, at: int) -> bool:
         return False
     text = label_key(rows[at][index])
     if _NOTE.match(text):
-        return True
+        return kinds.count(Kind.NUMBER) < 2  # else it is a row with a marked name
     # A word that the column has had before is a level, in a row that waits for its forecast.
     return Kind.NUMBER not in kinds and not any(
         label_key(row[index]) == text for row in rows[start:at][-SAMPLE_ROWS:] if len(row) > index

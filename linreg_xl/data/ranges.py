@@ -140,7 +140,7 @@ class NewPoints:
 
     columns: list[Column]
     layout: Range  # a cell for each point
-    is_header: bool  # whether the first point is only the columns' names
+    header_rows: int  # how many of the first points are only the columns' names, and what is above them
 
 
 def read_new_points(
@@ -159,9 +159,10 @@ def read_new_points(
     columns = [
         read_column(cells, new.place(index, count), styles[index]) for index, cells in enumerate(variables)
     ]
-    first = [label_key(cells[0]) for cells in variables]
+    points = (list(map(label_key, cells)) for cells in zip(*variables, strict=True))
+    top, first = next(((at, keys) for at, keys in enumerate(points) if all(keys)), (0, []))
     wanted = list(map(label_key, names))
     is_header = sorted(first) == sorted(wanted)
     if is_header and len(set(wanted)) == count:
         columns = [columns[first.index(name)] for name in wanted]
-    return NewPoints(columns, layout, is_header)
+    return NewPoints(columns, layout, top + 1 if is_header else 0)

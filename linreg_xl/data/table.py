@@ -17,12 +17,15 @@ from linreg_xl.data.cells import Rows, column_letters
 from linreg_xl.data.columns import Kind, read_column
 from linreg_xl.data.dataset import Inputs, Named
 from linreg_xl.data.outline import SAMPLE_ROWS, Outline, find_outline, is_empty, kind_of_cell
-from linreg_xl.data.text import DECIMAL_STYLES, Style, read_text
-from linreg_xl.data.totals import total_rows
+from linreg_xl.data.text import DATE_ORDERS, DECIMAL_STYLES, Style, read_text
+from linreg_xl.data.totals import find_totals
 from linreg_xl.data.variables import label, label_key
 
 HIDDEN = "hidden by the filter"
-_COUNTER_NAME = re.compile(r"(row|obs|index|no|nr|id|.*[ _]id|#|unnamed.*|column [a-z]+)\.?", re.IGNORECASE)
+_COUNTER_NAME = re.compile(
+    r"(?i:(row|obs|index|no|nr|id|.*[ _](id|no|nr|#)|#|unnamed.*|column [a-z]+)\.?)|.*[a-z](ID|Id)"
+)
+_FRACTION = re.compile(r"[.,][0-9]")
 _MOST_PROPOSED_LEVELS = 24
 _MOST_LISTED = 40
 
@@ -111,7 +114,7 @@ class Table:
         """These columns, less the empty ones and those that only name or count the rows."""
         usable = [number for number in among if self._is_measure(number)]
         has_header = self.outline.header is not None
-        return [at for at in usable if not (has_header and _COUNTER_NAME.fullmatch(self.names[at]))] or usable
+        return [at for at in usable if not (has_header and self._is_counter(at))] or usable
 
     def inputs(
         self,
@@ -132,13 +135,17 @@ class Table:
         outcome = self._named(y, styles)
         if Kind.NUMBER not in outcome.column.all_kinds() and Kind.FLAG not in outcome.column.all_kinds():
             raise Unreadable(f'"{outcome.name}" holds no numbers, so it cannot be the column to explain.')
-        measures = [named.column.values for named in (outcome, *predictors) if not named.as_category]
-        excluded = [(total_rows(self.rows, measures), "a total of other rows")]
+        amounts = [
+            named.column.values for named in predictors if not (named.as_category or named.column.is_date)
+        ]
+        is_foreign = np.arange(len(self.rows)) >= self.outline.own_rows
+        totals = find_totals(self.rows, [np.where(is_foreign, np.nan, outcome.column.values), *amounts])
+        excluded = [(totals.sure, "a total of other rows"), (is_foreign, "part of another table")]
         if visible_only:
             numbers = np.arange(len(self.rows)) + self.first_row
             excluded.append((np.isin(numbers, list(self.block.hidden_rows)), HIDDEN))
         weighting = None if weights is None else self._named(weights, styles)
-        return Inputs(outcome, predictors, weighting, self.first_row, excluded)
+        return Inputs(outcome, predictors, weighting, self.first_row, excluded, totals.doubtful)
 
     def _cells(self, number: int, rows: Rows) -> list[Any]:
         index = number - self.block.first_column
@@ -149,11 +156,14 @@ class Table:
     ) -> Named:
         cells = self._cells(number, self.rows)
         hints = set(styles)
-        for pair in (DECIMAL_STYLES, set(Style) - DECIMAL_STYLES):
+        for pair in (DECIMAL_STYLES, DATE_ORDERS):
             hints |= set() if hints & pair else self._file_styles & pair
         # Between commas, an unquoted 1.234 is a decimal.
         if self.block.delimiter == "," and not hints & DECIMAL_STYLES and "," not in "".join(map(str, cells)):
             hints.add(Style.DECIMAL_POINT)
+
+        if as_category:  # labels, whose values only set their order
+            hints = {Style.DECIMAL_POINT, Style.DAY_FIRST, Style.MONTH_AND_YEAR}
 
         def place(position: int) -> str:
             return f"Cell {column_letters(number)}{self.first_row + position} ({self.names[number]})"
@@ -185,6 +195,11 @@ class Table:
             or any(isinstance(cell, date) for cell in cells)
             or any(reading.is_date for reading in readings if reading)
         )
+
+    def _is_counter(self, number: int) -> bool:
+        """Named as an ID is, with no fractions: NO and Index may be measures."""
+        texts = map(label, self._cells(number, self._sample))
+        return bool(_COUNTER_NAME.fullmatch(self.names[number])) and not any(map(_FRACTION.search, texts))
 
     def _is_measure(self, number: int) -> bool:
         if self._usual_kind(number) != Kind.WORD:

@@ -14,6 +14,9 @@ class Style(Enum):
     DECIMAL_COMMA = "a decimal comma"
     DAY_FIRST = "the day first"
     MONTH_FIRST = "the month first"
+    YEAR_FIRST = "the year first"
+    MONTH_AND_YEAR = "a month and a year"
+    TWO_YEARS = "two years"
 
 
 class Reading(NamedTuple):
@@ -23,8 +26,14 @@ class Reading(NamedTuple):
     is_date: bool = False
     usual: Style | None = None  # how it is nearly always meant, if its column does not say
 
+    def without(self, style: Style) -> "Reading":
+        if style not in self.values:
+            return self
+        return self._replace(values={other: value for other, value in self.values.items() if other != style})
+
 
 DECIMAL_STYLES = frozenset({Style.DECIMAL_POINT, Style.DECIMAL_COMMA})
+DATE_ORDERS = frozenset({Style.DAY_FIRST, Style.MONTH_FIRST, Style.YEAR_FIRST})
 MISSING_MARKS = frozenset({"n/a", "na", "n.a.", "nan", "null", "-", "--", "–", "—", ".", "..", "...", "?"})
 DAY_ZERO = datetime(1899, 12, 30)
 _LONGEST_VALUE = 64
@@ -33,8 +42,9 @@ NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _PLAIN_CHARACTERS = NARROW | str.maketrans("−–", "--")
 
 _DIGIT = re.compile(r"[0-9]")
+_DOTTED_MONTH = re.compile(r"(?:0?[1-9]|1[0-2])\.(?:19|20)[0-9]{2}")
 # Text that Python's float() reads rightly: always, and once the decimal mark is known to be a point.
-PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?")
+PLAIN_NUMBER = re.compile(rf"(?!{_DOTTED_MONTH.pattern}$)" + r"-?[0-9]+(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?")
 POINT_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč)"
 _NUMBER = re.compile(
@@ -67,6 +77,7 @@ _TIME = re.compile(
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,\s]+")
 _ORDINAL = re.compile(r"(?<=[0-9])(?:st|nd|rd|th)\b")
 _DATE_SEPARATORS = re.compile(r"[-/.,\s]+")
+_THREE_PAIRS = re.compile(r"[0-9]{2}-[0-9]{2}-[0-9]{2}")
 _FIRST_YEAR, _LAST_YEAR = 1500, 2500
 
 
@@ -77,6 +88,14 @@ def read_text(text: str) -> Reading | None:
         return None
     if PLAIN_NUMBER.fullmatch(text):
         return Reading({Style.DECIMAL_POINT if "." in text else None: float(text)})
+    if _DOTTED_MONTH.fullmatch(text):
+        month, year = map(int, text.split("."))
+        as_date: dict[Style | None, float] = {Style.MONTH_AND_YEAR: serial_number(date(year, month, 1))}
+        return (
+            Reading(as_date, True)
+            if text[0] == "0"
+            else Reading({Style.DECIMAL_POINT: float(text), **as_date})
+        )
     return _read_number(text) or _read_date(text.casefold())
 
 
@@ -99,6 +118,8 @@ def _reading(values: dict[Style | None, float], is_date: bool, usual: Style | No
 def _read_number(text: str) -> Reading | None:
     match = _NUMBER.fullmatch(text)
     if not match or bool(match["open"]) != (match["end"] == ")"):
+        return None
+    if match["before"] and match["digits"] == "000":  # a unit, such as $000
         return None
     signs = match["sign"] + match["late_sign"] + match["end"]
     if len(signs) > 1:
@@ -130,22 +151,29 @@ def _read_date(text: str) -> Reading | None:
         if not text:
             return Reading({None: seconds / 86_400})
     values: dict[Style | None, float] = {}
-    for style, (year, month, day) in _date_orders(_DATE_SEPARATORS.split(_ORDINAL.sub("", text))).items():
+    for style, (year, month, day) in _date_orders(_ORDINAL.sub("", text)).items():
         with suppress(ValueError):  # not a day of the calendar in this order
             # Two-digit years turn at 2029, as in Excel.
             full_year = int(year) + (0 if len(year) != 2 else 2000 if int(year) < 30 else 1900)
             moment = datetime(full_year, _MONTHS.get(month) or int(month), int(day))
             if _FIRST_YEAR <= full_year <= _LAST_YEAR and max(len(day), len(month) * month.isdigit()) <= 2:
                 values[style] = serial_number(moment + timedelta(seconds=seconds))
+    if values.keys() == {Style.YEAR_FIRST}:  # as likely a code as a date
+        return None
     return _reading(values, True, Style.DAY_FIRST if "." in text else None)
 
 
-def _date_orders(parts: list[str]) -> dict[Style | None, tuple[str, str, str]]:
-    """Year, month and day, for each style in which these parts could be a date."""
-    match parts:
+def _date_orders(text: str) -> dict[Style | None, tuple[str, str, str]]:
+    """Year, month and day, for each style in which this could be a date."""
+    match _DATE_SEPARATORS.split(text):
+        case [year, next_year] if (
+            len(year) == 4 and year.isdecimal() and next_year == f"{(int(year) + 1) % 100:02}"
+        ):
+            return {Style.MONTH_AND_YEAR: (year, next_year, "1"), Style.TWO_YEARS: (year, "1", "1")}
         case [year, month] if len(year) == 4 and year.isdigit():
-            return {None: (year, month, "1")}
-        case [month, year] if month in _MONTHS or len(year) == 4:
+            return {Style.MONTH_AND_YEAR: (year, month, "1")}
+        # Jan-26 is a month as Excel writes it, but Jan 26 may be a day.
+        case [month, year] if len(year) == 4 or (month in _MONTHS and " " not in text):
             return {None: (year, month, "1")}
         case [year, month, day] if len(year) == 4 and year.isdigit():
             return {None: (year, month, day)}
@@ -154,5 +182,11 @@ def _date_orders(parts: list[str]) -> dict[Style | None, tuple[str, str, str]]:
         case [month, day, year] if month in _MONTHS:
             return {None: (year, month, day)}
         case [first, second, year]:
-            return {Style.DAY_FIRST: (year, second, first), Style.MONTH_FIRST: (year, first, second)}
+            orders: dict[Style | None, tuple[str, str, str]] = {
+                Style.DAY_FIRST: (year, second, first),
+                Style.MONTH_FIRST: (year, first, second),
+            }
+            return orders | (
+                {Style.YEAR_FIRST: (first, second, year)} if _THREE_PAIRS.fullmatch(text) else {}
+            )
     return {}

@@ -1,9 +1,9 @@
 """LR_CHECK: why a formula gave an error, which rows it left out, and what looks wrong."""
 
-from linreg_xl.core.errors import RegressionError
-from linreg_xl.core.fit import least_squares
+from linreg_xl.core.errors import RegressionError, Undefined
+from linreg_xl.core.fit import Fit, least_squares
 from linreg_xl.core.rows import RowView
-from linreg_xl.data.totals import ends_in_a_sum
+from linreg_xl.data.dataset import Dataset
 from linreg_xl.functions import wording
 from linreg_xl.functions.arguments import Data, Model, as_rows, read
 from linreg_xl.functions.examples import example
@@ -11,6 +11,14 @@ from linreg_xl.functions.findings import Verdict, findings
 from linreg_xl.functions.registry import Table, worksheet_function
 
 _MOST_REASONS = 12
+
+
+def fit_or_explain(dataset: Dataset) -> Fit:
+    """The fit. If there are too few rows for one, the error says where the others went."""
+    try:
+        return least_squares(dataset.problem)
+    except Undefined as error:
+        raise Undefined(" ".join([str(error), *wording.left_out_lines(dataset.left_out, 3)])) from None
 
 
 @worksheet_function(example("A1:A9, B1:C9"), explains_errors=True)
@@ -32,10 +40,6 @@ def lr_check(data: Data, model: Model) -> Table:
         return as_rows([str(error), *lines])
     warnings = [found for found in findings(dataset, RowView(fit)) if found.verdict is Verdict.WARNING]
     said = [f"{found.check}: {found.message}" for found in warnings]
-    if ends_in_a_sum([problem.y, *problem.x.T[[not levels for levels in problem.levels]]]):
-        said.insert(
-            0, f"Row {dataset.row_numbers[-1]} is the sum of the rows above. If it is a total, leave it out."
-        )
     # What makes a statistic undefined is the reason for an error, and so comes first.
     if not fit.exact_ss_fit:
         return as_rows([*said, *lines])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import StrEnum
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from linreg_xl.core import diagnostics
 from linreg_xl.core.problem import Indices, Mask
 from linreg_xl.core.rows import RowView
 from linreg_xl.data.dataset import Dataset
+from linreg_xl.data.totals import sums_of_the_rest
 from linreg_xl.functions import wording
 
 
@@ -125,8 +127,18 @@ def _serial_correlation(view: RowView) -> _Outcome:
     )
 
 
+def _possible_totals(dataset: Dataset) -> Indices:
+    problem, called = dataset.problem, dataset.inputs.called_totals
+    is_amount = [not (variable.levels or variable.is_date) for variable in dataset.predictors]
+    sums = sums_of_the_rest([problem.y, *compress(problem.x.T, is_amount)])
+    return sums if called is None else np.union1d(sums, np.flatnonzero(called[dataset.positions]))
+
+
 def _influence(dataset: Dataset, view: RowView, outliers: Indices) -> _Outcome:
     deciding = diagnostics.deciding_rows(view)
+    if len(totals := _possible_totals(dataset)):
+        named = wording.sentence(wording.rows(dataset.row_numbers[totals].tolist()))
+        return Verdict.WARNING, f"{named} may be a total of other rows. If so, leave it out of the data."
     parts = []
     for rows, one, several in (
         (

@@ -50,12 +50,12 @@ def _per_point(
     """A row of results for each point. One that cannot be used gets its own error, and spoils no other."""
     values = np.column_stack([v.encode(c) for v, c in zip(variables, points.columns, strict=True)])
     is_usable = np.asarray(~np.isnan(values).any(axis=1))
-    is_usable[0] &= not points.is_header
+    is_usable[: points.header_rows] = False
     results = compute(values[is_usable], is_usable)
     rows, kinds = iter(results.tolist()), [column.all_kinds() for column in points.columns]
 
     def failure(position: int) -> Value:
-        if points.is_header and not position:
+        if position < points.header_rows:
             return ""
         for variable, column, kind, value in zip(
             variables, points.columns, kinds, values[position], strict=True

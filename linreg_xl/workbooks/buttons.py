@@ -11,7 +11,7 @@ import platformdirs
 from linreg_xl.core.errors import Unreadable
 from linreg_xl.data.block import Block
 from linreg_xl.data.cells import Cell, Rows, column_letters
-from linreg_xl.data.columns import Ambiguous
+from linreg_xl.data.settling import Ambiguous
 from linreg_xl.data.table import Table
 from linreg_xl.workbooks.report import layout
 from linreg_xl.workbooks.report.analysis import Options, analyse

@@ -96,6 +96,14 @@ def test_encodings(saved, encoding):
     assert found["coefficients"][2]["term"] == "Région: Nord vs Côte"
 
 
+@pytest.mark.parametrize(
+    ("heading", "encoding"), [("Area m²", "utf-8"), ("ΔT λ", "utf-8"), ("Größe", "cp1252")]
+)
+def test_a_short_file_full_of_signs_keeps_its_names(saved, heading, encoding):
+    rows = "".join(f"€{number},€{number**2}\n" for number in range(9))
+    assert report(saved(f"x,{heading}\n{rows}", encoding))["y"] == heading
+
+
 def test_another_code_page_can_be_named(saved):
     path = saved("Цена;Продажи\n1;2\n2;4\n3;7\n", "cp1251")
     assert report(path, "--y", "Продажи", "--encoding", "cp1251")["coefficients"][1]["estimate"] == 2.5

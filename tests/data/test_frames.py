@@ -21,8 +21,11 @@ LINE = stats.linregress(X, Y)
         pd.Series([*map(str, X), None]),
         pd.DataFrame({"x": [*X, np.nan]}),
         pd.Series([*pd.date_range("1899-12-31", periods=6), pd.NaT]),
+        pd.DatetimeIndex([*pd.date_range("1899-12-31", periods=6), pd.NaT]),
+        pd.Series([*pd.period_range("1899-12-31", periods=6), pd.NaT]),
+        [*X, pd.NA],
     ],
-    ids=["list", "array", "masked", "nullable", "text", "frame", "dates"],
+    ids=["list", "array", "masked", "nullable", "text", "frame", "dates", "index", "periods", "NA"],
 )
 def test_a_missing_value_leaves_its_row_out(x):
     model = fit([*Y, 99.0], x)
@@ -55,6 +58,17 @@ def test_terms_are_named_for_their_columns_levels_and_powers():
     assert fit(frame.y, frame[["shop"]], intercept=False).terms == ["shop: 7", "shop: 10"]
 
 
+def test_a_pandas_category_is_a_category():
+    assert fit(Y, pd.Categorical([1, 2, 3] * 2)).terms == ["Intercept", "x: 2 vs 1", "x: 3 vs 1"]
+    assert fit(Y, pd.cut(pd.Series(X), [0, 3, 6])).coefficients == pytest.approx([11 / 3, 8 / 3])
+
+
+@pytest.mark.parametrize("options", [{"intercept": None}, {"degree": None}, {"degree": 13}])
+def test_a_bad_option_is_refused(options):
+    with pytest.raises(RegressionError, match="must be"):
+        fit(Y, X, **options)
+
+
 def test_what_is_undefined_is_nan():
     model = fit(Y[:2], X[:2])
     assert model.r_squared == 1 and math.isnan(model.f) and math.isnan(model.p_value)
@@ -77,6 +91,7 @@ def test_a_later_change_to_the_input_changes_no_result():
         (Y, [object()] * 6, "cannot hold"),
         (Y, [1j] * 6, "cannot hold"),
         (pd.Series(Y), pd.Series(X)[::-1], "indexes differ"),
+        (["Yes", "No"] * 3, X, 'y holds the text "Yes"'),
         ([], [], "at least 2 complete rows"),
     ],
 )

@@ -118,4 +118,7 @@ def test_the_reason_for_an_error_comes_first(y, x, reason):
 
 
 def test_a_total_row_in_the_range_is_pointed_out():
-    assert "Row 5 is the sum" in " ".join(check(column(2, 4, 5, 4, 15), column(1, 2, 3, 4, 10)))
+    assert "Row 5 may be a total" in " ".join(
+        check(column(2, 4, 5, 4, 15, 3.75), column(1, 2, 3, 4, 10, 2.5))
+    )
+    assert "Row 1 may be a total" in " ".join(check(column(15, 2, 4, 5, 4), column(10, 1, 2, 3, 4)))

@@ -33,6 +33,8 @@ def test_each_new_row_fails_alone():
 def test_new_columns_are_matched_by_their_names():
     in_order = evaluate("LR_PREDICT", SALES, BOTH, [[9.0, "West"]])
     assert evaluate("LR_PREDICT", SALES, BOTH, [["region", "ADS"], ["West", 9.0]]) == column("", in_order)
+    under_a_gap = [[None, None], ["Region", "Ads"], ["West", 9.0]]
+    assert evaluate("LR_PREDICT", SALES, BOTH, under_a_gap) == column("", "", in_order)
 
 
 def test_predictions_take_the_shape_of_new_x():

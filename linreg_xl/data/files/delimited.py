@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
+import chardet
 
 from linreg_xl.core import limits
 from linreg_xl.core.errors import OutOfRange, Unreadable
@@ -21,8 +21,9 @@ from linreg_xl.data.text import read_text
 
 # The comma is last: where another splits as well, commas are decimal marks.
 _DELIMITERS = "\t;|,"
+_CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
 # What this machine's spreadsheets save. A guess among more code pages often reads £ as Ł.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", locale.getencoding() if sys.platform == "win32" else "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", _CODE_PAGE]
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[^\w\r\n]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _ERROR = re.compile(r"#(?:N/A|NAME\?|[A-Z/0]+!)")
 _END = "\0end"
@@ -31,11 +32,7 @@ _LONGEST_FILE = 2**30
 
 def read_delimited(path: Path, encoding: str | None = None) -> Block:
     _refuse_if_too_large(path)
-    allowed = [encoding] if encoding else _ENCODINGS
-    decoded = charset_normalizer.from_path(path, cp_isolation=allowed, threshold=1.0).best()
-    if decoded is None:
-        raise Unreadable(f"{path.name} is not text in the encoding expected. Name its own with --encoding.")
-    text = str(decoded).lstrip("\ufeff").rstrip("\x1a")
+    text = _decode(path, encoding)
     if not text.strip() or "\0" in text:
         raise Unreadable(f"{path.name} is empty, or is not a text file.")
 
@@ -54,6 +51,20 @@ def read_delimited(path: Path, encoding: str | None = None) -> Block:
     if "#" in text:
         rows = [[CellError(cell) if _ERROR.fullmatch(cell) else cell for cell in row] for row in rows]
     return Block(rows, delimiter=delimiter)
+
+
+def _decode(path: Path, encoding: str | None) -> str:
+    data = path.read_bytes().removesuffix(b"\x1a")
+    try:
+        encoding = (
+            encoding
+            or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+        )
+        return data.decode(encoding or "utf-8").lstrip("\ufeff")
+    except (UnicodeError, LookupError):
+        raise Unreadable(
+            f"{path.name} is not text in the encoding expected. Name its own with --encoding."
+        ) from None
 
 
 def _reader(text: str, delimiter: str) -> Any:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linreg_xl.core.errors import Undefined
-from linreg_xl.core.fit import Fit, least_squares
+from linreg_xl.core.fit import Fit
 from linreg_xl.core.inference import CoefficientTable, ErrorKind, coefficient_table
 from linreg_xl.core.prediction import is_extrapolation, margins
 from linreg_xl.core.problem import Floats, Indices, Mask
@@ -20,7 +20,7 @@ from linreg_xl.data.outline import is_empty
 from linreg_xl.data.table import Table
 from linreg_xl.data.text import Style
 from linreg_xl.data.variables import Variable, usable_cells
-from linreg_xl.functions import wording
+from linreg_xl.functions.check import fit_or_explain
 from linreg_xl.functions.findings import Finding, findings
 
 
@@ -115,10 +115,7 @@ def analyse(table: Table, options: Options, file: str = "", styles: Collection[S
         visible_only=options.visible_only,
     )
     dataset = build_dataset(inputs, options.intercept, options.degree)
-    try:
-        fit = least_squares(dataset.problem)
-    except Undefined as error:
-        raise Undefined(" ".join([str(error), *wording.left_out_lines(dataset.left_out, 3)])) from None
+    fit = fit_or_explain(dataset)
     coefficients = coefficient_table(fit, options.confidence, options.errors)
     try:
         simulation = simulate(fit, options.runs, options.seed, options.method)
