@@ -26,7 +26,8 @@ Public Function AskColumns(ByVal chosen As Range, ByRef y As Range, ByRef x As R
     If y.Areas.Count > 1 Or y.Columns.Count > 1 Then Refuse "y must be one column."
     Set y = Crossing(RowsMeant(y), y)
 
-    For i = 1 To UBound(proposal)
+    ' From 0, so that a new y trades places with the one proposed.
+    For i = 0 To UBound(proposal)
         If proposal(i) <> y.Column Then Set x = Joined(x, Crossing(y, y.Worksheet.Columns(proposal(i))))
     Next i
     Set x = AskRange("Which columns might explain it (x)?" & vbLf & _

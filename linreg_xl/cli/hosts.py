@@ -39,7 +39,7 @@ def _for_each(host: str | None, action: str) -> None:
         raise SetupError("\n".join(failures))
 
 
-@click.command()
+@click.command(short_help="Add the LR_ functions to Excel or Calc.")
 @_host_argument
 @click.option(
     "--to",
@@ -57,14 +57,14 @@ def install(host: str | None, folder: Path | None) -> None:
         click.echo(f"Wrote {_INSTALLERS[name].write_to(folder)}")
 
 
-@click.command()
+@click.command(short_help="Take the LR_ functions out again.")
 @_host_argument
 def uninstall(host: str | None) -> None:
     """Take the LR_ functions out of Excel or Calc, or out of each that is found."""
     _for_each(host, "uninstall")
 
 
-@click.command()
+@click.command(short_help="Check the installation.")
 @_host_argument
 def doctor(host: str | None) -> None:
     """Check the installation with a real call, and say what to do about each failure."""

@@ -98,7 +98,7 @@ def _choice(name: str, words: Any, default: str | None, help_text: str) -> Calla
     return click.option(name, type=click.Choice(words, case_sensitive=False), default=default, help=help_text)
 
 
-@click.command(context_settings={"show_default": True})
+@click.command(context_settings={"show_default": True}, short_help="Write the full report for a file.")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--y", metavar="COLUMN", help="The column to explain. If left out, the last column of numbers.")
 @click.option(
@@ -169,7 +169,7 @@ def report(
         click.echo(f"{summary.as_text(analysis)}\n\nThe full report is in {target}")
 
 
-@click.command()
+@click.command(short_help="Show a regression on real data, step by step.")
 @_output_option
 @_force_option
 def demo(output: Path | None, force: bool) -> None:
@@ -180,7 +180,7 @@ def demo(output: Path | None, force: bool) -> None:
     click.echo(f"{_DEMO_CREDIT}\n\n{summary.as_text(analysis)}\n\nThe full report is in {target}")
 
 
-@click.command()
+@click.command(short_help="Write a copy of the template workbook.")
 @_output_option
 def template(output: Path | None) -> None:
     """Write a copy of the template workbook, which lays out each step."""

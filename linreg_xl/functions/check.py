@@ -43,4 +43,6 @@ def lr_check(data: Data, model: Model) -> Table:
     # What makes a statistic undefined is the reason for an error, and so comes first.
     if not fit.exact_ss_fit:
         return as_rows([*said, *lines])
-    return as_rows([*lines, *(said or ["No check raised a warning."])])
+    # Calc and older Excel may show the first line alone.
+    verdict = f"{wording.count(len(said), 'warning')} below." if said else "No check raised a warning."
+    return as_rows([f"{lines[0]} {verdict}", *lines[1:], *said])

@@ -158,7 +158,7 @@ def _influence(dataset: Dataset, view: RowView, outliers: Indices) -> _Outcome:
     if not parts:
         return Verdict.FINE, "No row is an outlier, and none decides the fit alone."
     return Verdict.WARNING, " ".join(
-        [*parts, "Look for a typing error, and see whether the conclusion holds without."]
+        [*parts, "Look for a typing error, and see whether the conclusion holds without such rows."]
     )
 
 

@@ -60,7 +60,10 @@ def lr_n(data: Data, model: Model) -> float:
 
 @worksheet_function(example())
 def lr_df(data: Data, model: Model) -> Table:
-    """The two degrees of freedom of F, side by side: p_fit - p_mean, and n - p_fit."""
+    """The two degrees of freedom of F, side by side: p_fit - p_mean, and n - p_fit.
+
+    p_fit and p_mean are no p-values. They count parameters: 2 for a line, and 1 for the mean.
+    """
     fit = fit_of(data, model)
     return [[fit.df_model, fit.df_residual]]
 

@@ -113,8 +113,8 @@ def test_a_table_ends_at_its_own_edge(user, shop):
 def test_the_dialog_sets_y_x_the_intercept_and_the_degree(user, shop):
     def answer(dialog):
         dialog.control(Y).selectItem("Ads", True)
-        assert dialog.control(X).SelectedItems == ("Price", "Staff"), "y cannot explain itself"
-        for name in ("Price", "Staff"):
+        assert dialog.control(X).SelectedItems == ("Price", "Staff", "Sales"), "the two trade places"
+        for name in ("Price", "Staff", "Sales"):
             dialog.control(X).selectItem(name, False)
         assert not dialog.control(MAKE).isEnabled()
         dialog.control(X).selectItem("Sales", True)

@@ -63,6 +63,15 @@ def test_y_and_x_are_proposed_from_the_selection(excel, selection, y, x):
     )
 
 
+def test_another_y_trades_places_with_the_one_proposed(excel):
+    excel.picks += ["A1:A22", None]
+    assert excel.press(BUTTON) == []
+    assert excel.app.evaluate(f'ColumnsOf(Range("{excel.suggestions[1]}"))').split() in (
+        list("234"),
+        list("423"),
+    )
+
+
 def test_a_table_is_taken_without_its_total_row_or_its_neighbours(excel):
     excel.do('Range("E1:E30").Value = 7', AS_TABLE, "ActiveSheet.ListObjects(1).ShowTotals = True")
     assert excel.press(BUTTON) == []

@@ -32,8 +32,9 @@ def warnings(y, x):
 
 @pytest.mark.parametrize(("x", "y", "verdict"), ANSCOMBE, ids=["fine", "curved", "outlier", "one point"])
 def test_anscombes_sets_get_one_fitting_verdict_each(x, y, verdict):
-    _, said = check(column(*y), column(*x))
-    assert verdict in said
+    first, *said = check(column(*y), column(*x))
+    assert first.endswith(" 1 warning below." if said else " No check raised a warning.")
+    assert len(said) <= 1 and verdict in [first, *said][-1]
 
 
 def false_alarms():
@@ -90,7 +91,7 @@ def test_rows_left_out_are_listed_with_their_reasons():
     x = column("Ads", 1.0, 2.0, 3.0, 4.0, "n/a", 6.0, 7.0, 8.0, 9.0, None)
     weights = column("w", *[1.0] * 8, 0.0, None)
     assert check(y, x, True, weights)[:6] == [
-        "4 rows used, 5 left out.",
+        "4 rows used, 5 left out. 1 warning below.",
         "Row 3: Sales is blank.",
         'Row 5: Sales holds the text "tbc".',
         'Row 6: Ads holds the text "n/a".',

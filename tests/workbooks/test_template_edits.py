@@ -45,6 +45,11 @@ def test_deleting_rows(new_lesson):
     assert "lower for each 1 more" in new_lesson.get(ANSWER)
 
 
+def test_a_slope_in_dates_is_said_to_be_per_day(new_lesson):
+    paste(new_lesson, [46_000 + 30 * at for at in range(len(Y))], Y)
+    assert "(each day, if dates)" in new_lesson.get(ANSWER)
+
+
 def test_deleting_every_row_keeps_the_room_and_the_chart(book):
     [chart] = book.sheet("Data").DrawPage
     height = chart.Size.Height

@@ -112,7 +112,10 @@ def _answer(page: Page, workings: Page) -> None:
         "E3",
         'IF(data_alert<>"",data_alert,IF(why_no_p<>"",INDEX(reason_in_full,MATCH(why_no_p,reason,0)),'
         f'name_y&" is on average "&{rounded("ABS(line_slope)", 3)}&IF(line_slope<0," lower"," higher")'
-        '&" for each 1 more in "&name_x&": the line explains "&r_squared_in_words&" of the variation, and "'
+        # A formula cannot see that a cell is a date. These are the day numbers of 1950 to 2100.
+        '&" for each 1 more in "&name_x'
+        '&IF(AND(MIN(used_x)>18263,MAX(used_x)<73051)," (each day, if dates)","")'
+        '&": the line explains "&r_squared_in_words&" of the variation, and "'
         '&p_in_words&"."))',
         f"{sample.Y_NAME} is on average {slope} higher for each 1 more in {sample.X_NAME}: "
         f"the line explains {share}% of the variation, and {chance}.",

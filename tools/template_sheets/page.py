@@ -71,6 +71,7 @@ class Page:
         for column, width in enumerate(widths):
             self.sheet.set_column_pixels(column, column, width)
         self.sheet.hide_gridlines(2)
+        self.sheet.set_zoom(85)  # so that a laptop's screen shows the whole width
         self.sheet.set_landscape()
         self.sheet.set_margins(0.5, 0.5, 0.5, 0.7)
         self.sheet.center_horizontally()

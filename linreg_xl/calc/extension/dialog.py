@@ -48,13 +48,18 @@ def confirm(
 
 
 class _KeepsChoiceValid(unohelper.Base, XItemListener):  # type: ignore[misc]
-    """y cannot explain itself, and something must."""
+    """y cannot explain itself, and something must. A new y trades places with the old."""
 
     def __init__(self, dialog: Any) -> None:
         self._control = dialog.getControl
+        self._y = self._control("y").SelectedItemPos
 
     def itemStateChanged(self, event: Any) -> None:
-        self._control("x").selectItemPos(self._control("y").SelectedItemPos, False)
+        y = self._control("y").SelectedItemPos
+        if y != self._y:
+            self._control("x").selectItemPos(self._y, True)
+            self._y = y
+        self._control("x").selectItemPos(y, False)
         self._control("ok").setEnable(bool(self._control("x").SelectedItemsPos))
 
     def disposing(self, event: Any) -> None:

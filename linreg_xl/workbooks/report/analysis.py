@@ -124,7 +124,7 @@ def analyse(table: Table, options: Options, file: str = "", styles: Collection[S
     block = table.block
     places = [
         file,
-        block.sheet and f"sheet {block.sheet}",
+        block.sheet and f'sheet "{block.sheet}"',
         block.table and f"table {block.table}",
         table.address,
     ]
