@@ -11,6 +11,7 @@ import psutil
 import xlsxwriter
 
 from linreg_xl import fit
+from linreg_xl.cli.workbooks import report
 from linreg_xl.core.errors import OutOfRange
 from linreg_xl.data.files import read_table
 from linreg_xl.functions import FUNCTIONS
@@ -50,6 +51,27 @@ def _packed(path, part, chunks):
     return lambda: read_table(path)
 
 
+def _unnumbered_rows(folder):
+    with xlsxwriter.Workbook(folder / "empty.xlsx") as book:
+        book.add_worksheet()
+    rows = b"<sheetData>" + b"<row><c><v>1</v></c><c><v>2</v></c></row>" * 2_000_000 + b"</sheetData>"
+    with (
+        zipfile.ZipFile(folder / "empty.xlsx") as empty,
+        zipfile.ZipFile(folder / "long.xlsx", "w", zipfile.ZIP_DEFLATED) as long,
+    ):
+        for part in empty.namelist():
+            long.writestr(part, empty.read(part).replace(b"<sheetData/>", rows))
+    return lambda: read_table(folder / "long.xlsx")
+
+
+def _report_on_ids(folder):
+    (folder / "ids.csv").write_text(
+        "id,y\n" + "".join(f"customer {row},{row % 97}\n" for row in range(10**6))
+    )
+    arguments = [str(folder / "ids.csv"), "--x", "id", "-o", str(folder / "report.xlsx")]
+    return lambda: report.main(arguments, standalone_mode=False)
+
+
 def _ids(rows):
     return [[f"customer {row}"] for row in range(rows)]
 
@@ -74,12 +96,14 @@ CASES = {
         lambda _: _formula("LR_PSIM", _counting(2_100), _counting(2_100)[::-1], 1_000_000, 1, "shuffle"),
     ),
     "A million IDs as a category": ("256", lambda _: _formula("LR_SLOPE", _counting(10**6), _ids(10**6))),
+    "The same in a csv": ("256", _report_on_ids),
     "A csv of 2 million rows": ("1,048,576", lambda at: _file(at / "long.csv", b"1,2\n" * 2_000_000)),
     "A csv of 40 million cells": (
         "30,000,000",
         lambda at: _file(at / "wide.csv", (b"1," * 99 + b"1\n") * 400_000),
     ),
     "A 5 kB xlsx that spans 79 million cells": ("30,000,000", _far_corner),
+    "A 240 kB xlsx of 2 million rows": ("1,048,576", _unnumbered_rows),
     "A 1 MB xlsx that unpacks to 480 MB": (
         "30,000,000",
         lambda at: _packed(at / "packed.xlsx", "xl/worksheets/sheet1.xml", [b"<c><v>1</v></c>" * 10**6] * 32),

@@ -4,7 +4,8 @@ import json
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any, get_args
@@ -12,10 +13,10 @@ from typing import Any, get_args
 import click
 
 from linreg_xl.core import limits
-from linreg_xl.core.errors import Unreadable
+from linreg_xl.core.errors import Undefined, Unreadable
 from linreg_xl.core.inference import ErrorKind
 from linreg_xl.core.simulation import Method
-from linreg_xl.data.files import read_table
+from linreg_xl.data.files import read_table, read_top
 from linreg_xl.data.settling import Ambiguous
 from linreg_xl.data.table import Table
 from linreg_xl.data.text import Style
@@ -146,10 +147,16 @@ def report(
     # Before the file, which may take a minute to read.
     limits.checked_degree(model["degree"])
     limits.checked_runs(model["runs"])
+    weights = [model["weights"]] if model["weights"] else []
+    names = [*([y] if y else []), *x, *weights, *model["categories"]]
     if file.stat().st_size > _LONG_FILE_BYTES:
         click.echo(f"Reading {file.name}", err=True)
-    weights = [model["weights"]] if model["weights"] else []
-    table = read_table(file, sheet, [*([y] if y else []), *x, *weights, *model["categories"]], encoding)
+        # An ID column among the predictors passes the limit within the first rows.
+        with suppress(Unreadable, Undefined):
+            if x and (top := read_top(file, names, encoding)):
+                on_top = Options(*_columns(top, y, x, model["categories"], weights), **model)
+                analyse(top, replace(on_top, runs=1))
+    table = read_table(file, sheet, names, encoding)
     y, x = _columns(table, y, x, model["categories"], weights)
     styles = [
         style

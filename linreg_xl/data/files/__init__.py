@@ -11,6 +11,13 @@ _TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
+def read_top(path: Path, names: Collection[str], encoding: str | None) -> Table | None:
+    """The first rows of a text file's table, at once. None for a workbook, which can only be read whole."""
+    if path.suffix.lower() not in _TEXT_SUFFIXES:
+        return None
+    return Table.of(read_delimited(path, encoding, top_only=True), names)
+
+
 def read_table(
     path: Path, sheet: str | None = None, names: Collection[str] = (), encoding: str | None = None
 ) -> Table:

@@ -27,12 +27,13 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", _CODE_PAGE]
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[^\w\r\n]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _ERROR = re.compile(r"#(?:N/A|NAME\?|[A-Z/0]+!)")
 _END = "\0end"
-_LONGEST_FILE = 2**30
+_LONGEST_FILE, _TOP_BYTES = 2**30, 2**17
 
 
-def read_delimited(path: Path, encoding: str | None = None) -> Block:
+def read_delimited(path: Path, encoding: str | None = None, *, top_only: bool = False) -> Block:
     _refuse_if_too_large(path)
-    text = _decode(path, encoding)
+    with path.open("rb") as file:
+        text = _decode(b"".join(file.readlines(_TOP_BYTES)) if top_only else file.read(), encoding, path)
     if not text.strip() or "\0" in text:
         raise Unreadable(f"{path.name} is empty, or is not a text file.")
 
@@ -53,8 +54,8 @@ def read_delimited(path: Path, encoding: str | None = None) -> Block:
     return Block(rows, delimiter=delimiter)
 
 
-def _decode(path: Path, encoding: str | None) -> str:
-    data = path.read_bytes().removesuffix(b"\x1a")
+def _decode(data: bytes, encoding: str | None, path: Path) -> str:
+    data = data.removesuffix(b"\x1a")
     try:
         encoding = (
             encoding

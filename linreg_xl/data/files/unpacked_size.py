@@ -41,13 +41,19 @@ def refuse_large_sheet(path: Path, sheet: str) -> None:
     if path.suffix.lower() not in (".xlsx", ".xlsm"):
         return
     with ZipFile(path) as package, package.open(_sheet_part(package, sheet)) as part:
-        width, height, tail = 26, 1, b""
+        width, height, tail, rows, cells = 26, 1, b"", 0, 0
+        subject = f'Sheet "{sheet}"'
         while chunk := part.read(2**20):
             text, tail = tail + chunk, chunk[-_OVERLAP:]
             found = _WIDE_CELL.findall(text) + (_ANY_CELL.findall(text[-4096:]) or _ANY_CELL.findall(text))
             width = max([width, *map(_column_number, {letters for letters, _ in found})])
             height = max([height, *map(int, {row for _, row in found})])
-            _check(width, height, f'Sheet "{sheet}"')
+            # Cells need not say where they are, so they are counted too.
+            rows, cells = rows + chunk.count(b"</row>"), cells + chunk.count(b"</c>")
+            _check(width, height, subject)
+            for limit, count in ((limits.ROWS, rows), (limits.CELLS, cells)):
+                if count > limit.most:
+                    raise limit.passed(subject)
 
 
 def _check(width: int, height: int, subject: str) -> None:

@@ -12,7 +12,7 @@ from linreg_xl.workbooks.report import layout, prose
 from linreg_xl.workbooks.report.analysis import Analysis
 
 MOST_POINTS = 2_000
-_EXTREMES = 25
+_EXTREMES = 5  # more would stand apart from the sample, and look like a pattern
 _CURVE_POINTS = 81
 _BINS = 40
 # A scatter chart has no bars, so each is drawn as strokes side by side.
