@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import islice, pairwise, zip_longest
+from statistics import mode
 from typing import Any, NamedTuple
 
 from linreg_xl.core.errors import Unreadable
@@ -60,9 +61,7 @@ def _find_header(rows: Rows, kinds: dict[int, list[Kind]], numeric: set[int], wa
     """Of the rows above the data, the one with the most names given, then the most headings."""
     values = {at: _count(found, numeric, Kind.NUMBER, Kind.FLAG) for at, found in kinds.items()}
     filled = {at: len(found) - found.count(Kind.BLANK) for at, found in kinds.items()}
-    usual_values, usual_cells = Counter((values[at], filled[at]) for at in kinds if values[at]).most_common(
-        1
-    )[0][0]
+    usual_values, usual_cells = mode((values[at], filled[at]) for at in kinds if values[at])
     scores: dict[int, tuple[int, ...]] = {}
     for at in kinds:
         texts = [label(cell) for cell in rows[at]]
