@@ -95,6 +95,33 @@ def _columns(
     return table.names[y_column], (*x, *categories)
 
 
+def _read(
+    file: Path,
+    sheet: str | None,
+    encoding: str | None,
+    y: str | None,
+    x: tuple[str, ...],
+    model: dict[str, Any],
+) -> tuple[Table, Options]:
+    """The table, and the options with every column named. A limit is checked as early as it can be."""
+    limits.checked_degree(model["degree"])
+    limits.checked_runs(model["runs"])
+    weights = [model["weights"]] if model["weights"] else []
+    names = [*([y] if y else []), *x, *weights, *model["categories"]]
+
+    def options_for(table: Table) -> Options:
+        return Options(*_columns(table, y, x, model["categories"], weights), **model)
+
+    if file.stat().st_size > _LONG_FILE_BYTES:
+        click.echo(f"Reading {file.name}", err=True)
+        # An ID column among the predictors passes the limit within the first rows.
+        with suppress(Unreadable, Undefined):
+            if x and (top := read_top(file, names, encoding)):
+                analyse(top, replace(options_for(top), runs=1))
+    table = read_table(file, sheet, names, encoding)
+    return table, options_for(table)
+
+
 def _choice(name: str, words: Any, default: str | None, help_text: str) -> Callable[[Any], Any]:
     return click.option(name, type=click.Choice(words, case_sensitive=False), default=default, help=help_text)
 
@@ -144,27 +171,14 @@ def report(
     ):
         raise click.ClickException("The report would replace its own data. Give -o another name.")
     target = _target(output, f"{file.stem}_report", force)
-    # Before the file, which may take a minute to read.
-    limits.checked_degree(model["degree"])
-    limits.checked_runs(model["runs"])
-    weights = [model["weights"]] if model["weights"] else []
-    names = [*([y] if y else []), *x, *weights, *model["categories"]]
-    if file.stat().st_size > _LONG_FILE_BYTES:
-        click.echo(f"Reading {file.name}", err=True)
-        # An ID column among the predictors passes the limit within the first rows.
-        with suppress(Unreadable, Undefined):
-            if x and (top := read_top(file, names, encoding)):
-                on_top = Options(*_columns(top, y, x, model["categories"], weights), **model)
-                analyse(top, replace(on_top, runs=1))
-    table = read_table(file, sheet, names, encoding)
-    y, x = _columns(table, y, x, model["categories"], weights)
+    table, chosen = _read(file, sheet, encoding, y, x, model)
     styles = [
         style
         for option, style in _STYLE_OPTIONS.items()
         if option in (f"--decimal {decimal}", f"--dates {dates}")
     ]
     try:
-        analysis = analyse(table, Options(y, x, **model), file.name, styles)
+        analysis = analyse(table, chosen, file.name, styles)
     except Ambiguous as error:
         options = " or ".join(option for option, style in _STYLE_OPTIONS.items() if style in error.styles)
         advice = f"Say which with {options}." if options else "Write it as a full date."

@@ -151,11 +151,11 @@ def _names_its_group(rows: Rows, at: int, index: int, text: str) -> bool:
 def _covering_sums(values: Floats, has_names: bool) -> Mask:
     """The rows that are the sums of those above, if such sums take in every row of the table."""
     is_total = np.zeros(len(values), dtype=bool)
+    if values.shape[1] < 2 or len(values) <= _FEWEST_ADDENDS:
+        return is_total
     values, places = np.nan_to_num(values), _last_places(values)
     # The last row must close a run. Most tables fail this at once.
     runs, lengths = np.cumsum(values[-2::-1], axis=0), np.arange(1, len(values))[:, None]
-    if values.shape[1] < 2 or len(values) <= _FEWEST_ADDENDS:
-        return is_total
     if not any(
         _agrees(k * values[-1], runs, k * lengths * places, _BARE_SLACK).all(axis=1).any() for k in (1, 2, 3)
     ):

@@ -7,6 +7,7 @@ import pytest
 import statsmodels.api as sm
 
 from linreg_xl.workbooks.report import layout
+from tests.workbooks.report_file import HEADLINE_CELLS
 
 HEADER = ["Price", "Ads", "Staff", "Sales"]
 PRICE, ADS, STAFF, SALES = range(4)
@@ -23,7 +24,7 @@ def reference(rows, x=(PRICE, ADS, STAFF), y=SALES, intercept=True, degree=1):
 
 
 def headline(book, name, sheet="Report"):
-    return book.get(f"{sheet}!{layout.HEADLINE_CELLS[name]}")
+    return book.get(f"{sheet}!{HEADLINE_CELLS[name]}")
 
 
 def coefficients(book, sheet="Report"):

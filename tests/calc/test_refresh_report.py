@@ -24,6 +24,7 @@ from tests.calc.reports import (
     state_of,
 )
 from tests.support import need
+from tests.workbooks.report_file import HEADLINE_CELLS
 
 GROWN = ROWS + MORE_ROWS
 REFRESH = "Refresh Report"
@@ -33,7 +34,7 @@ REFRESH = "Refresh Report"
 def stale(user, shop):
     """A report, showing, whose list has grown since. Sheet1!G1 points at its R²."""
     user.choose(shop, "Full Report", MAKE)
-    shop.enter("G1", f"=Report.{layout.HEADLINE_CELLS['r_squared']}")
+    shop.enter("G1", f"=Report.{HEADLINE_CELLS['r_squared']}")
     shop.set("A16", MORE_ROWS)
     return shop
 

@@ -2,6 +2,9 @@
 
 import openpyxl
 
+# As docs/report.md promises them.
+HEADLINE_CELLS = {"r_squared": "A8", "p_value": "B8", "f": "D8", "n": "F8", "warnings": "G8"}
+
 
 class ReportFile:
     def __init__(self, path):

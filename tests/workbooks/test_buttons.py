@@ -10,7 +10,7 @@ from scipy import stats
 from linreg_xl import RegressionError
 from linreg_xl.workbooks import buttons
 from linreg_xl.workbooks.buttons import RECORD_CELL, Block
-from linreg_xl.workbooks.report.layout import HEADLINE_CELLS
+from tests.workbooks.report_file import HEADLINE_CELLS
 
 ADS, SALES = [1, 2, 3, 4, 5, 6, 7, 8], [12, 15, 21, 17, 26, 22, 33, 30]
 HEADER = ["ID", "Ads", "Region", "Sales", "Remark"]

@@ -9,11 +9,10 @@ from scipy import stats
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from linreg_xl import evaluate
-from linreg_xl.workbooks.report.layout import HEADLINE_CELLS
 from tests.cli.running import report
 from tests.support import reference_data
 from tests.workbooks.ooxml import assert_valid
-from tests.workbooks.report_file import ReportFile
+from tests.workbooks.report_file import HEADLINE_CELLS, ReportFile
 
 
 def close(wanted):

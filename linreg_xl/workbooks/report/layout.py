@@ -51,6 +51,3 @@ WIDTH = RECORD_COLUMN + 1 + len(CHART_DATA)
 RECORD_CELL = f"{column_letters(RECORD_COLUMN + 1)}1"
 # The first and last column of each headline figure.
 HEADLINE_SPANS = {"r_squared": (0, 0), "p_value": (1, 2), "f": (3, 4), "n": (5, 5), "warnings": (6, 7)}
-HEADLINE_CELLS = {
-    name: f"{column_letters(first + 1)}{HEADLINE + 2}" for name, (first, _) in HEADLINE_SPANS.items()
-}
